@@ -1,0 +1,1 @@
+"""One strict reader for each corpus format, all giving `Passage`."""

@@ -1,0 +1,1 @@
+"""Metrics and reports. The systems under test are passed in."""

@@ -1,0 +1,1 @@
+"""spaCy components. Every `Language()` imports this package, so it stays light."""

@@ -1,0 +1,1 @@
+"""Serving: model files, ONNX Runtime, decoding. Needs neither torch nor spaCy."""

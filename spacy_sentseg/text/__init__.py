@@ -1,0 +1,1 @@
+"""Cleaning, tokens, features and windows. Depends on nothing else in the package."""

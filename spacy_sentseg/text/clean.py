@@ -1,0 +1,73 @@
+"""Normalise text for the networks, and remember where each character came from."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .characters import KINDS, NEWLINES, SPACES, TABLE_SIZE, Codes, Ints, Kind, from_codes, to_codes
+
+Newlines = Literal["auto", "split", "ignore"]
+
+PARAGRAPH = 2
+"""This many line breaks in one run of whitespace open a paragraph."""
+
+_BREAKS_PER_NEWLINE = {"auto": 1, "split": PARAGRAPH, "ignore": 0}
+_DECOMPOSED_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)\u0e32")
+
+
+def _folding() -> Codes:
+    table = np.arange(TABLE_SIZE, dtype="<u4")
+    table[to_codes(SPACES + NEWLINES)] = ord(" ")
+    table[0x0E50:0x0E5A] = to_codes("0123456789")
+    table[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)  # full-width ASCII
+    table[ord("▁")] = ord("_")  # SentencePiece reads it as a space
+    table[-1] = 0xFFFD
+    return table
+
+
+_FOLDING = _folding()
+
+
+class CleanText(NamedTuple):
+    """One or more texts as one string, with one space before each text, and between words.
+
+    The arrays have an entry for each character. `origins` count in the texts laid end to end,
+    one position apart, and `text_starts` says where each text begins in that count.
+    """
+
+    text: str
+    codes: Codes
+    origins: Ints
+    line_breaks: NDArray[np.int32]
+    """How many line breaks a space stands for."""
+    text_starts: list[int]
+
+
+def clean(texts: Sequence[str], newlines: Newlines = "auto") -> CleanText:
+    """Collapse whitespace, drop invisible characters and undo look-alike spellings.
+
+    Each text opens a paragraph, and no later step looks past a paragraph's ends.
+    """
+    # Each replacement keeps the length, padding with a character that is dropped below.
+    joined = " ".join(("", *texts)).replace("\r\n", " \n").replace("เเ", "แ\u200b")
+    if "\u0e4d" in joined:
+        joined = _DECOMPOSED_AM.sub("\\1ำ\u200b", joined)
+    bounds = list(accumulate((len(text) + 1 for text in texts), initial=0))[:-1]
+    codes = to_codes(joined)
+    kinds = KINDS.take(codes, mode="clip")
+
+    breaks = (kinds == Kind.NEWLINE.value) * np.int32(_BREAKS_PER_NEWLINE[newlines])
+    breaks[bounds] = PARAGRAPH
+    visible = (kinds != Kind.INVISIBLE.value).nonzero()[0]
+    keep = kinds.take(visible) < Kind.SPACE.value
+    keep[:-1] |= keep[1:]  # the last character of each inner run of whitespace
+    kept = visible[keep]
+
+    line_breaks = breaks.cumsum(dtype=np.int32).take(kept)
+    line_breaks[1:] -= line_breaks[:-1].copy()
+    codes = _FOLDING.take(codes.take(kept), mode="clip")
+    return CleanText(from_codes(codes), codes, kept - 1, line_breaks, bounds)

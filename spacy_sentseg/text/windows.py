@@ -1,0 +1,55 @@
+"""Cut paragraphs into overlapping windows, and group windows of like length."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .characters import Ints
+
+
+class Window(NamedTuple):
+    """The network reads `length` tokens from `start`; those from `first` to `last` are kept."""
+
+    length: int
+    start: int
+    first: int
+    last: int
+
+
+def windows(paragraphs: Ints, *, size: int, margin: int) -> list[Window]:
+    """As few windows as give each token `margin` tokens of context, of equal size in a paragraph."""
+    found = []
+    for begin, end in pairwise(paragraphs.tolist()):
+        inner = end - begin - 2 * margin
+        count = max(1, -(-inner // (size - 2 * margin)))
+        first = begin
+        for index in range(1, count + 1):
+            last = end if index == count else begin + margin + inner * index // count
+            start = max(begin, first - margin)
+            found.append(Window(min(end, last + margin) - start, start, first, last))
+            first = last
+    return found
+
+
+def batches(found: list[Window], *, max_tokens: int) -> Iterator[list[Window]]:
+    """Groups, longest window first, that waste little on padding."""
+    group: list[Window] = []
+    for window in sorted(found, reverse=True):
+        if group:
+            longest = group[0].length
+            padding = (longest - window.length) * len(group)
+            if longest * (len(group) + 1) > max_tokens or padding > max_tokens // 8:
+                yield group
+                group = []
+        group.append(window)
+    if group:
+        yield group
+
+
+def gather(features: Ints, group: list[Window]) -> tuple[Ints, Ints]:
+    """Features (windows, tokens, columns) and lengths. The padding holds arbitrary valid rows."""
+    lengths, starts = np.array(group, dtype=np.int64).T[:2]
+    rows = starts[:, None] + np.arange(max(window.length for window in group))
+    return features.take(rows, axis=0, mode="clip"), np.ascontiguousarray(lengths)

@@ -1,0 +1,1 @@
+"""Training, distillation and export. Needs the `train` extra."""
