@@ -1,0 +1,79 @@
+"""Choose the reader for a file or a folder."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..files import InputError, list_files, plain_name
+from .conllu import read_conllu
+from .docbin import read_docbin
+from .iwslt import read_iwslt
+from .jsonl import read_jsonl
+from .lines import read_sentence_lines
+from .lst20 import read_lst20
+from .orchid import read_orchid
+from .passage import Passage
+from .raw import JSON_SUFFIXES, read_raw_file
+
+
+class Format(NamedTuple):
+    read: Callable[[Path, str], Iterator[Passage]]
+    suffixes: tuple[str, ...]
+
+
+# Where formats share a suffix, it implies the first of them.
+FORMATS = {
+    "jsonl": Format(read_jsonl, JSON_SUFFIXES),
+    "lines": Format(read_sentence_lines, (".txt",)),
+    "conllu": Format(read_conllu, (".conllu",)),
+    "orchid": Format(read_orchid, (".crp", ".utf")),
+    "lst20": Format(read_lst20, (".txt",)),
+    "iwslt": Format(read_iwslt, (".tsv",)),
+    "docbin": Format(read_docbin, (".spacy",)),
+    "raw": Format(read_raw_file, (*JSON_SUFFIXES, ".txt", ".md", "")),
+}
+_CHOICES = ", ".join(FORMATS)
+
+
+def _has_suffix(path: Path, format: str) -> bool:
+    return plain_name(path).suffix.lower() in FORMATS[format].suffixes
+
+
+def _implied_format(path: Path) -> str:
+    for format in FORMATS:
+        if format != "raw" and _has_suffix(path, format):
+            return format
+    raise InputError.at(path, None, f"the name implies no format; give --format ({_CHOICES})")
+
+
+def corpus_files(path: str | Path, format: str | None = None) -> tuple[list[Path], str]:
+    """The files that `read` reads, and their format.
+
+    A folder must hold one format, unless `format` picks the files that have its suffixes.
+    """
+    if format is not None and format not in FORMATS:
+        raise ValueError(f"format must be one of {_CHOICES}, not {format!r}")
+    path = Path(path)
+    files = list_files(path)
+    if format is None:
+        format, *others = sorted({_implied_format(file) for file in files})
+        if others:
+            cause = f"the folder mixes {format} with {', '.join(others)}; pick one with --format"
+            raise InputError.at(path, None, cause)
+    elif path.is_dir():
+        files = [file for file in files if _has_suffix(file, format)]
+        if not files:
+            suffixes = " or ".join(filter(None, FORMATS[format].suffixes))
+            raise InputError.at(path, None, f"the folder holds no {suffixes} files")
+    return files, format
+
+
+def read(path: str | Path, format: str | None = None, encoding: str = "utf-8") -> Iterator[Passage]:
+    """The passages of a file, or of the files under a folder, read as they are asked for."""
+    files, format = corpus_files(path, format)
+    return (passage for file in files for passage in FORMATS[format].read(file, encoding))
+
+
+def read_raw(path: str | Path, encoding: str = "utf-8") -> Iterator[Passage]:
+    """Unlabelled documents, one a line, from plain text or `{"text": ...}` JSON Lines."""
+    return read(path, "raw", encoding)

@@ -1,0 +1,27 @@
+"""LST20's columns: word, POS, named entity and clause. A blank line ends a sentence."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..files import InputError, plain_name
+from .blocks import read_blocks
+from .passage import Passage
+from .tagged import TaggedWord, join, sentence_of
+
+LST20_LINE = re.compile(r"([^\t]+)\t([A-Z]{2})\t[^\t]+\t(?:O|[BIE]_CLS)\s*")
+
+
+def _word(path: Path, number: int, line: str) -> TaggedWord:
+    if not (match := LST20_LINE.fullmatch(line)):
+        cause = "expected a word, its POS, its entity tag and its clause tag, with tabs between"
+        raise InputError.at(path, number, cause)
+    return TaggedWord(" " if match[1] == "_" else match[1], match[2])
+
+
+def read_lst20(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
+    """A file is one document, and so one passage."""
+    blocks = read_blocks(path, encoding)
+    sentences = (sentence_of([_word(path, *line) for line in block]) for block in blocks)
+    if (passage := join(sentences, plain_name(path).stem)).text:
+        yield passage
