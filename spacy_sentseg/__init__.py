@@ -1,0 +1,19 @@
+"""Thai sentence segmentation, alone or as the spaCy component `thai_sentseg`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .runtime.engine import Scores
+    from .runtime.model_file import ModelFileError
+    from .runtime.segmenter import Segmenter, Span, split
+
+__all__ = ["ModelFileError", "Scores", "Segmenter", "Span", "split"]
+_HOMES = {"ModelFileError": "model_file", "Scores": "engine"}
+
+
+def __getattr__(name: str) -> Any:
+    # spaCy imports this package for every pipeline, so ONNX Runtime waits until it is needed.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".runtime.{_HOMES.get(name, 'segmenter')}", __name__), name)

@@ -30,7 +30,7 @@ class Subwords:
 
     def __call__(self, text: CleanText) -> tuple[Ints, Ints]:
         """Each token's id, and its position in the clean text."""
-        found = self._processor.encode(from_codes(self._known.take(text.codes)))
-        ids = np.array(found, dtype=np.int64)
+        known = from_codes(self._known.take(text.codes))
+        ids = self._processor.encode(known, return_type="numpy").astype(np.int64)
         lengths = self._lengths.take(ids)
         return ids, lengths.cumsum() - lengths

@@ -1,0 +1,129 @@
+"""The parts of the paper's network. Equation numbers are those of Saetia et al. 2019.
+
+No layer lets padding reach a real token, so a row's result never depends on its batch mates.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..text.features import Column
+
+
+def length_mask(states: Tensor, lengths: Tensor) -> Tensor:
+    """(batch, tokens), true for real tokens."""
+    return torch.arange(states.shape[1], device=states.device) < lengths[:, None]
+
+
+def take_rows(states: Tensor, index: Tensor) -> Tensor:
+    """states[b, index[b, s]], as one lookup: (batch, tokens, width) -> (batch, sites, width)."""
+    rows = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
+    return functional.embedding(index + rows, states.flatten(0, 1))
+
+
+class NgramEmbeddings(nn.Module):
+    """Equations 3 to 6. Each table has a last row for <REMOVED>."""
+
+    def __init__(self, widths: Mapping[Column, int], n_rows: Sequence[int]) -> None:
+        super().__init__()
+        self.columns = list(widths)
+        self.n_rows = list(n_rows)
+        self.tables = nn.ModuleList(
+            nn.Embedding(rows + 1, width, sparse=rows > 1000)
+            for rows, width in zip(n_rows, widths.values(), strict=True)
+        )
+        for weight in self.parameters():
+            nn.init.normal_(weight, std=0.1)
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """(batch, tokens, columns) -> the unigram embeddings, and those with the n-grams too."""
+        parts = [table(features[:, :, index]) for index, table in enumerate(self.tables)]
+        n_unigrams = sum(column.order == 1 for column in self.columns)
+        return torch.cat(parts[:n_unigrams], dim=2), torch.cat(parts, dim=2)
+
+    def remove(self, features: Tensor, dropped: Tensor) -> Tensor:
+        """Replace dropped tokens (batch, tokens), and every n-gram that holds one (section 3.2.2).
+
+        A dropped token keeps its type. The network has no position encoding, so without it every
+        dropped token would get the same distant vector.
+        """
+        in_bigram = dropped | functional.pad(dropped[:, :-1], (1, 0))
+        in_trigram = in_bigram | functional.pad(dropped[:, 1:], (0, 1))
+        masks = torch.stack([dropped, in_bigram, in_trigram], dim=2)
+        masks = masks[:, :, [column.order - 1 for column in self.columns]]
+        masks[:, :, self.columns.index(Column("type", 1))] = False
+        return torch.where(masks, features.new_tensor(self.n_rows), features)
+
+
+class Neighbours(nn.Module):
+    """Equation 7: (batch, tokens, width) -> (batch, tokens, 3 * width)."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        edge = states.new_zeros(states.shape[0], 1, states.shape[2])
+        padded = torch.cat([edge, states, edge], dim=1)
+        return torch.cat([padded[:, :-2], states, padded[:, 2:]], dim=2)
+
+
+class _OnnxBiLSTM(torch.autograd.Function):
+    """ONNX's LSTM takes the lengths itself. Tracing needs only the shape of its result."""
+
+    @staticmethod
+    def forward(_: Any, states: Tensor, *arguments: Any) -> Tensor:
+        return states.new_zeros(states.shape[0], 2, states.shape[1], arguments[-1])
+
+    @staticmethod
+    def symbolic(graph: Any, *arguments: Any) -> Any:
+        *inputs, width = arguments
+        return graph.op("LSTM", *inputs, hidden_size_i=width, direction_s="bidirectional")
+
+
+class BiLSTM(nn.Module):
+    """(batch, tokens, input_width) -> (batch, tokens, 2 * width).
+
+    Each row is reversed within its length, which trains far faster than packed sequences.
+    """
+
+    def __init__(self, *, input_width: int, width: int) -> None:
+        super().__init__()
+        self.width = width
+        self.forwards = nn.LSTM(input_width, width, batch_first=True)
+        self.backwards = nn.LSTM(input_width, width, batch_first=True)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        if torch.onnx.is_in_onnx_export():
+            return self._export(states, lengths)
+        positions = torch.arange(states.shape[1], device=states.device)
+        mirror = (lengths[:, None] - 1 - positions) % states.shape[1]
+        backwards = take_rows(self.backwards(take_rows(states, mirror))[0], mirror)
+        return torch.cat([self.forwards(states)[0], backwards], dim=2)
+
+    def _export(self, states: Tensor, lengths: Tensor) -> Tensor:
+        rows = torch.arange(4 * self.width).view(4, -1)[[0, 3, 1, 2]].flatten()  # ONNX's gate order
+        weights, recurrence, *biases = (
+            torch.stack([getattr(lstm, name)[rows] for lstm in (self.forwards, self.backwards)])
+            for name in ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0")
+        )
+        inputs = (states.transpose(0, 1), weights, recurrence, torch.cat(biases, 1), lengths.int())
+        output = _OnnxBiLSTM.apply(*inputs, self.width)
+        return output.permute(2, 0, 1, 3).reshape(states.shape[0], -1, 2 * self.width)
+
+
+class SelfAttention(nn.Module):
+    """Figure 2: scaled dot-product attention, joined to its input and projected."""
+
+    def __init__(self, *, input_width: int, projection_width: int, width: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(input_width, projection_width)
+        self.key = nn.Linear(input_width, projection_width, bias=False)
+        self.value = nn.Linear(input_width, projection_width, bias=False)
+        self.output = nn.Linear(input_width + projection_width, width)
+        self.scale = projection_width**-0.5
+
+    def forward(self, asking: Tensor, states: Tensor, mask: Tensor) -> Tensor:
+        """`asking` (batch, sites, input_width) attends to `states` -> (batch, sites, width)."""
+        scores = (self.query(asking) * self.scale) @ self.key(states).transpose(1, 2)
+        weights = (scores + (~mask[:, None]).to(scores.dtype) * -1e4).softmax(dim=2)
+        return self.output(torch.cat([asking, weights @ self.value(states)], dim=2))

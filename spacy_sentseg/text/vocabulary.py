@@ -1,0 +1,89 @@
+"""Tables that turn words, tags and n-grams into row numbers. Row 0 is for the unknown."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from .characters import Ints
+from .clean import CleanText
+from .words import split_words
+
+_ID_BITS = 20
+MAX_WORDS = 2**_ID_BITS - 2
+_NO_KEY = -1
+
+
+class Lexicon:
+    """Known strings. As a token unit, it cuts clean text into dictionary words."""
+
+    def __init__(self, entries: Sequence[str]) -> None:
+        self.entries = list(entries)
+        self._ids = {entry: number for number, entry in enumerate(entries, 1)}
+
+    @classmethod
+    def count(cls, strings: Iterable[str], *, min_count: int) -> "Lexicon":
+        return cls([s for s, n in Counter(strings).most_common(MAX_WORDS) if n >= min_count])
+
+    def __len__(self) -> int:
+        return len(self.entries) + 1
+
+    def ids(self, strings: Iterable[str]) -> Ints:
+        return np.array([self._ids.get(string, 0) for string in strings], dtype=np.int64)
+
+    def __call__(self, text: CleanText) -> tuple[Ints, Ints]:
+        words = split_words(text.text)
+        lengths = np.array([len(word) for word in words], dtype=np.int64)
+        return self.ids(words), lengths.cumsum() - lengths
+
+
+def ngram_keys(ids: Ints, paragraphs: Ints) -> tuple[Ints, Ints]:
+    """A number for each token's bigram (before, token) and trigram (before, token, after)."""
+    own = ids + 1  # 0 stands for what lies outside the paragraph
+    before = np.zeros(len(ids) + 1, dtype=np.int64)
+    before[1:] = own
+    after = before.copy()
+    before[paragraphs] = 0
+    after[:-1] = own
+    after[paragraphs] = 0
+    bigrams = (before[:-1] << _ID_BITS) | own
+    return bigrams, (bigrams << _ID_BITS) | after[1:]
+
+
+class Ngrams:
+    """Known n-gram keys, in an open-addressing hash table that is probed a whole array at a time."""
+
+    def __init__(self, keys: Ints) -> None:
+        self.keys = keys
+        bits = max(4, (4 * len(keys)).bit_length())
+        self._shift = np.uint64(64 - bits)
+        self._keys = np.concatenate(([_NO_KEY], keys))
+        # Sorted by slot, each key takes the first free place at or after its own.
+        slots = self._slots(keys)
+        order = slots.argsort(kind="stable")
+        steps = np.arange(len(keys))
+        places = np.maximum.accumulate(slots[order] - steps) + steps
+        self._table = np.zeros(2**bits + len(keys), dtype=np.int32)
+        self._table[places] = order + 1
+        self._probes = np.arange(1, (places - slots[order]).max(initial=0) + 1)
+
+    @classmethod
+    def count(cls, keys: Ints, *, min_count: int) -> "Ngrams":
+        found, counts = np.unique(keys, return_counts=True)
+        order = (-counts).argsort(kind="stable")
+        return cls(found[order][counts[order] >= min_count])
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def _slots(self, keys: Ints) -> Ints:
+        mixed = keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        return (mixed >> self._shift).view(np.int64)
+
+    def ids(self, keys: Ints) -> Ints:
+        slots = self._slots(keys)
+        ids = self._table.take(slots)
+        taken = (ids * (self._keys.take(ids) != keys)).nonzero()[0]
+        others = self._table.take(slots.take(taken)[:, None] + self._probes)
+        ids[taken] = (others * (self._keys.take(others) == keys.take(taken)[:, None])).sum(axis=1)
+        return ids
