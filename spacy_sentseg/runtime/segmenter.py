@@ -6,28 +6,22 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from numbers import Real
-from typing import NamedTuple, TypeVar, get_args
+from typing import TypeVar, get_args
 
 import numpy as np
 
 from ..text.clean import Newlines
 from .blocks import BLOCK_LENGTH, Block, blocks, text_blocks
+from .chunks import Length, Limit, chunk
 from .engine import Engine, Scores
 from .model_file import BUNDLED, ModelFile
+from .span import Span
 
 MAX_THREADS = 256
 _MAX_GROUP = 1024
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-
-class Span(NamedTuple):
-    """A sentence with the whitespace after it, and the probability that one starts at `start`."""
-
-    start: int
-    end: int
-    probability: float
 
 
 def check_settings(threshold: float | None, newlines: str) -> None:
@@ -132,6 +126,32 @@ class Segmenter:
         """One text, part by part, each with its scores by offsets from the part's own start."""
         for block, scores in self._by_block(blocks(fragments), at_least):
             yield block.text[block.begin : block.end], scores
+
+    def chunks(
+        self, text: str, max_length: int = 500, length: Length = len, overlap: int = 0
+    ) -> list[str]:
+        """Whole sentences, packed so that `length(chunk) <= max_length`.
+
+        A longer sentence is cut at its likeliest inner boundary. Each chunk repeats the last
+        sentences of the one before, up to a length of `overlap`; with none, they join to `text`.
+        """
+        return [piece for _, piece in self.read_chunks([text], max_length, length, overlap)]
+
+    def chunk_spans(
+        self, text: str, max_length: int = 500, length: Length = len, overlap: int = 0
+    ) -> list[Span]:
+        return [span for span, _ in self.read_chunks([text], max_length, length, overlap)]
+
+    def read_chunks(
+        self,
+        fragments: Iterable[str],
+        max_length: int = 500,
+        length: Length = len,
+        overlap: int = 0,
+    ) -> Iterator[tuple[Span, str]]:
+        """The spans and chunks of one text of any length, without holding it in memory."""
+        limit = Limit(max_length, length, overlap)
+        return chunk(self.read_scores(fragments), self.threshold, limit)
 
     def _cuts(self, texts: Iterable[str]) -> Iterator[tuple[str, list[int], list[float]]]:
         return (

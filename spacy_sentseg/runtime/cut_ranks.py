@@ -1,0 +1,54 @@
+"""How good each place in a sentence is for a cut, when the sentence has to be cut."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from ..text.characters import KINDS, Kind, to_codes
+from ..text.clean import clean
+from ..text.words import split_words
+from .decode import Doubles
+
+# From the worst place to the best. A word's start that the model scores ranks above them all.
+_MARK, _IN_CLUSTER, _IN_WORD, _SUBWORD, _BLANK, _PUNCTUATION, _WORD, _SPACED_WORD = range(-8, 0)
+_SPACE_BONUS = 1e-5
+"""Less than the step between two rounded probabilities, so it only breaks a tie."""
+
+_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
+_INSIDE_CLUSTER = re.compile(
+    "(?<=[เ-ไั\u200d])|(?<=ั[่-๋])|(?=[ะาำๅ\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f])"
+    "|(?=[ก-ฮ][ิุ]?์)|(?<=เ[ก-ฮ][ีื])|(?<=เ[ก-ฮ][ีื][่-๋])|(?<=\r)(?=\n)"
+)
+
+
+def rank_cuts(text: str, chances: Doubles) -> Doubles:
+    """A rank for a cut before each character. `chances` is NaN where the model gives none."""
+    kinds = KINDS.take(to_codes(text), mode="clip")
+    blank = (kinds == Kind.SPACE.value) | (kinds == Kind.NEWLINE.value)
+    ranks = np.where(np.isnan(chances), float(_IN_WORD), float(_SUBWORD))
+    ranks[blank] = _BLANK
+
+    cleaned = clean([text])
+    lengths = np.array([len(word) for word in split_words(cleaned.text)], dtype=np.int64)
+    positions = lengths.cumsum() - lengths
+    positions = positions[cleaned.codes[positions] != ord(" ")]
+    spaced = cleaned.codes[positions - 1] == ord(" ")
+    starts = cleaned.origins[positions]
+    joined = np.where(kinds[starts] == Kind.PUNCTUATION.value, _PUNCTUATION, _WORD)
+    unscored = np.where(spaced, _SPACED_WORD, joined)
+    ranks[starts] = np.fmax(chances[starts] + spaced * _SPACE_BONUS, unscored)
+
+    inside = [match.start() for match in _INSIDE_CLUSTER.finditer(text)]
+    inside += [match.start() + 1 for match in _FLAG.finditer(text)]
+    ranks[[offset for offset in inside if offset < len(text)]] = _IN_CLUSTER
+    marks = "".join(c for c in set(text) if unicodedata.category(c).startswith("M"))
+    ranks[np.isin(to_codes(text), to_codes(marks))] = _MARK
+    return ranks
+
+
+def best_cut(ranks: Doubles, start: int, end: int) -> int:
+    """The best place strictly between `start` and `end`. Of equals, the nearest to the middle."""
+    inner = ranks[start + 1 : end]
+    best = (inner == inner.max()).nonzero()[0] + start + 1
+    return int(best[np.abs(2 * best - start - end).argmin()])
