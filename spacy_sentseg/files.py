@@ -20,6 +20,7 @@ STANDARD_STREAM = Path("-")
 Progress = Callable[[int], None]
 """Is told how many more bytes of a file have been read."""
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _FRAGMENT_LENGTH = 1 << 16
 # Decoders work ahead of the reader, so their own errors cannot name a line. This handler leaves a
 # mark in the text instead: a lone surrogate, which no valid input decodes to.
@@ -150,8 +151,15 @@ def read_records(
         yield number, line, record
 
 
+def one_line(text: str) -> str:
+    """The text trimmed, with one space in place of its line breaks, of whatever kind."""
+    return " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
 def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """One line of readable JSON, even to a reader that ends lines at U+2028 and the like."""
+    text = _ENCODER.encode(value)
+    return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
 def _status(path: Path, stream: TextIO | None = None) -> os.stat_result | None:
@@ -205,13 +213,20 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         part.unlink(missing_ok=True)
 
 
-def write_lines(lines: Iterable[str], path: Path) -> None:
-    """Write UTF-8 atomically, packed if the name ends in `.gz`."""
-    with atomic_write(path) as file, ExitStack() as stack:
-        write = file.write
+@contextmanager
+def write_bytes(path: Path) -> Iterator[BinaryIO]:
+    """As `atomic_write`, but what is written is packed if the name ends in `.gz`."""
+    with atomic_write(path) as file:
         if is_gzip(path):
-            packed = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
-            write = stack.enter_context(io.BufferedWriter(packed)).write  # type: ignore[type-var]
+            with io.BufferedWriter(gzip.GzipFile("", "wb", 6, file, mtime=0)) as packed:
+                yield packed
+        else:
+            yield file
+
+
+def write_lines(lines: Iterable[str], path: Path) -> None:
+    """Write UTF-8 through `write_bytes`."""
+    with write_bytes(path) as file:
         for line in lines:
             # A lone surrogate comes out as \udXXX, which is how JSON spells it.
-            write(f"{line}\n".encode("utf-8", "backslashreplace"))
+            file.write(f"{line}\n".encode("utf-8", "backslashreplace"))

@@ -39,10 +39,13 @@ def _has_suffix(path: Path, format: str) -> bool:
     return plain_name(path).suffix.lower() in FORMATS[format].suffixes
 
 
-def _implied_format(path: Path) -> str:
-    for format in FORMATS:
-        if format != "raw" and _has_suffix(path, format):
-            return format
+def implied_format(path: Path) -> str | None:
+    return next((f for f in FORMATS if f != "raw" and _has_suffix(path, f)), None)
+
+
+def _require_format(path: Path) -> str:
+    if format := implied_format(path):
+        return format
     raise InputError.at(path, None, f"the name implies no format; give --format ({_CHOICES})")
 
 
@@ -56,7 +59,7 @@ def corpus_files(path: str | Path, format: str | None = None) -> tuple[list[Path
     path = Path(path)
     files = list_files(path)
     if format is None:
-        format, *others = sorted({_implied_format(file) for file in files})
+        format, *others = sorted({_require_format(file) for file in files})
         if others:
             cause = f"the folder mixes {format} with {', '.join(others)}; pick one with --format"
             raise InputError.at(path, None, cause)

@@ -38,8 +38,8 @@ _ESCAPES = {
     "<space>": " ",
 }
 _ESCAPE = re.compile("|".join(_ESCAPES))
-# The percent sign is written %@PUNC, %/CMTR@PUNC or %@CMTR/PUNC. Its first tag is taken.
-_WORD = re.compile(r"(%)[/@]([A-Z]{4})(?:[/@]PUNC)?|(.+)/([A-Z]{3,4})")
+_PERCENT_SIGNS = {"%/CMTR@PUNC": "%/CMTR", "%@CMTR/PUNC": "%/PUNC", "%@PUNC": "%/PUNC"}
+_WORD = re.compile(r"(.+)/([A-Z]{3,4})")
 _HEADER = re.compile(r"%(\w+):(.*)")
 _END_OF_FILE = "\x1a"
 
@@ -81,10 +81,10 @@ def _words(path: Path, opened: int, lines: Lines) -> list[TaggedWord]:
             if not words:
                 raise InputError.at(path, opened, "the sentence has no words")
             return words
-        if not (match := _WORD.fullmatch(line)):
+        if not (match := _WORD.fullmatch(_PERCENT_SIGNS.get(line, line))):
             raise InputError.at(path, number, f"expected word/TAG or //, but found {line[:30]!r}")
-        text = _ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], match[1] or match[3])
-        words.append(TaggedWord(text, match[2] or match[4]))
+        text = _ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], match[1])
+        words.append(TaggedWord(text, match[2]))
     raise InputError.at(path, opened, "the file ends inside this sentence")
 
 

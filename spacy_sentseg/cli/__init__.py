@@ -1,0 +1,29 @@
+"""The `sentseg` command. Each command's module imports what is heavy only when it runs."""
+
+import signal
+import sys
+
+import typer
+
+from . import benchmark, convert, evaluate, fetch, split
+from .errors import PlainErrors
+
+app = typer.Typer(
+    cls=PlainErrors,
+    help="Split Thai text into sentences.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(split.split)
+app.command()(evaluate.evaluate)
+app.command()(convert.convert)
+app.command()(fetch.fetch)
+app.command()(benchmark.benchmark)
+
+
+def main() -> None:
+    # Unwind on `kill` as on Ctrl-C, so that no half-written file is left behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    app(prog_name="sentseg")

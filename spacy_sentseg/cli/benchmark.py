@@ -1,0 +1,81 @@
+"""`sentseg benchmark`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from ..benchmark.plan import DEFAULT_SIZE, ROWS
+from ..corpora import corpus_files
+from ..files import STANDARD_STREAM, refuse_overwrite, to_json, write_lines
+from .options import EncodingOption, JsonOption, ModelOption, OutputOption
+from .tables import table
+
+_HEADER = [
+    "Row",
+    "Interface",
+    "Text",
+    "Against",
+    "Ratio",
+    "Characters/s",
+    "Median ms",
+    "Slowest 1% ms",
+    "Peak MB",
+]
+
+
+def _number(value: float | None, digits: int) -> str:
+    return "" if value is None else f"{value:,.{digits}f}"
+
+
+def benchmark(
+    paths: Annotated[
+        list[Path], Argument(help="Raw text, one document a line, or folders of such files.")
+    ],
+    row: Annotated[
+        list[str] | None, Option(help=f"Only this row: {', '.join(ROWS)}. Repeatable.")
+    ] = None,
+    size: Annotated[
+        int, Option(min=1000, help="Characters of each kind of text. The time grows with it.")
+    ] = DEFAULT_SIZE,
+    model: ModelOption = "fast",
+    accurate_model: Annotated[str, Option(help="The model of the accurate row.")] = "accurate",
+    encoding: EncodingOption = "utf-8",
+    json: JsonOption = False,
+    output: OutputOption = STANDARD_STREAM,
+) -> None:
+    """Time each interface beside crfcut: throughput, latency and peak memory."""
+    from ..benchmark.run import describe_machine, run
+
+    files = [file for path in paths for file in corpus_files(path, "raw")[0]]
+    refuse_overwrite(output, files)
+    results = run(
+        files,
+        row or list(ROWS),
+        size=size,
+        model=model,
+        accurate_model=accurate_model,
+        encoding=encoding,
+        announce=lambda job: echo(f"Timing {job.label} on {job.text}", err=True),
+    )
+    machine = describe_machine()
+    if json:
+        report = {"machine": machine, "size": size, "results": [asdict(r) for r in results]}
+        write_lines([to_json(report)], output)
+        return
+    rows = [
+        [
+            r.row,
+            r.interface,
+            r.text,
+            r.against or "",
+            _number(r.ratio, 2),
+            _number(r.characters_per_second, 0),
+            _number(r.median_ms, 2),
+            _number(r.p99_ms, 2),
+            _number(r.peak_mb, 0),
+        ]
+        for r in results
+    ]
+    write_lines([*table(_HEADER, rows, n_labels=4), "", machine], output)
