@@ -25,7 +25,7 @@ _FRAGMENT_LENGTH = 1 << 16
 # Decoders work ahead of the reader, so their own errors cannot name a line. This handler leaves a
 # mark in the text instead: a lone surrogate, which no valid input decodes to.
 _UNDECODABLE = "\udfff"
-codecs.register_error("spacy_sentseg.mark", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("spacy_sentseg.mark", lambda error: (_UNDECODABLE, error.end))
 
 
 class InputError(ValueError):
@@ -188,9 +188,14 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     they are written directly.
     """
     old, stdout = _status(path), _status(STANDARD_STREAM, sys.stdout)
-    if path == STANDARD_STREAM or (old and stdout and os.path.samestat(old, stdout)):
+    if stdout and (path == STANDARD_STREAM or (old and os.path.samestat(old, stdout))):
+        # A buffer of our own: Python's may be switched off, or fail a second time at exit.
+        sys.stdout.flush()
+        with os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as file:
+            yield file
+        return
+    if path == STANDARD_STREAM:  # captured, with no descriptor
         yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
         return
     if old and not stat.S_ISREG(old.st_mode):
         with path.open("wb") as file:

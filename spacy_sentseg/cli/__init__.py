@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from . import benchmark, convert, evaluate, fetch, split
+from . import benchmark, benchmark_spark, convert, evaluate, evaluate_stream, fetch, render, split
 from .errors import PlainErrors
 
 app = typer.Typer(
@@ -17,10 +17,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(split.split)
+app.command()(render.render)
 app.command()(evaluate.evaluate)
+app.command()(evaluate_stream.evaluate_stream)
 app.command()(convert.convert)
 app.command()(fetch.fetch)
 app.command()(benchmark.benchmark)
+app.command()(benchmark_spark.benchmark_spark)
 
 
 def main() -> None:

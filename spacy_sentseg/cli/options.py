@@ -1,6 +1,6 @@
 """The options that several commands share."""
 
-from enum import StrEnum
+from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from typer import Option
 from ..corpora import FORMATS
 
 
-class Newlines(StrEnum):
+class Newlines(Enum):
     auto = "auto"
     split = "split"
     ignore = "ignore"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..corpora.raw import is_json
 from ..files import (
     STANDARD_STREAM,
     InputError,
@@ -104,6 +105,8 @@ def split(
     refuse_overwrite(output, paths)
     for path in set(paths) - {STANDARD_STREAM}:
         path.stat()  # a mistyped name fails now, not after the files before it
+        if field is None and is_json(path):
+            raise InputError.at(path, None, "name the field to split, as in --field text")
     segmenter = Segmenter(model, threshold=threshold, newlines=newlines.value, threads=jobs)
 
     def text_lines(progress: Progress | None) -> Iterator[str]:

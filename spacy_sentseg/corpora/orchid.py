@@ -75,7 +75,7 @@ def _raw_text(path: Path, opened: int, lines: Lines) -> str:
 
 
 def _words(path: Path, opened: int, lines: Lines) -> list[TaggedWord]:
-    words = []
+    words: list[TaggedWord] = []
     for number, line in lines:
         if line == "//":
             if not words:

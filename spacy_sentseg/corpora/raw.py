@@ -10,8 +10,12 @@ from .passage import Passage
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
+def is_json(path: Path) -> bool:
+    return plain_name(path).suffix.lower() in JSON_SUFFIXES
+
+
 def _texts(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    if plain_name(path).suffix.lower() in JSON_SUFFIXES:
+    if is_json(path):
         for number, _, record in read_records(path, encoding):
             if not isinstance(record.get("text"), str):
                 raise InputError.at(path, number, 'the record needs a "text" that is a string')

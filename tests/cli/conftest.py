@@ -1,0 +1,17 @@
+import pytest
+from typer.testing import CliRunner
+
+from spacy_sentseg.cli import app
+
+
+@pytest.fixture
+def sentseg(tmp_path, monkeypatch):
+    """Runs a command in an empty folder, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, input=None, status=0):
+        result = CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
