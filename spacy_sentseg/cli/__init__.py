@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from . import benchmark, benchmark_spark, convert, evaluate, evaluate_stream, fetch, render, split
+from . import benchmark, benchmark_spark, convert, evaluate, evaluate_stream, fetch, render, split, workflow
 from .errors import PlainErrors
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app.command()(convert.convert)
 app.command()(fetch.fetch)
 app.command()(benchmark.benchmark)
 app.command()(benchmark_spark.benchmark_spark)
+app.add_typer(workflow.app, name="workflow")
 
 
 def main() -> None:

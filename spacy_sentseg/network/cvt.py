@@ -39,7 +39,7 @@ class AuxiliaryViews(nn.Module):
     def forward(
         self, tagger: Tagger, features: Tensor, lengths: Tensor, settings: CrossViewSettings
     ) -> Tensor:
-        """Equation 12: the views' divergence from the full network, averaged over dropped tokens."""
+        """Equation 12: the views' divergence from the full network, mean over dropped tokens."""
         mask = length_mask(features, lengths)
         with torch.no_grad():
             emissions = tagger.eval()(features, lengths)

@@ -85,13 +85,15 @@ class Transformer(nn.Module):
         states = self.norm(self.pieces(ids) + self.types(types) + self.positions(positions))
         return states, (positions > end)[:, None, None].to(states.dtype) * -1e4
 
-    def encode(self, features: Tensor, lengths: Tensor) -> Tensor:
-        """Piece ids and types (batch, tokens, 2) -> states (batch, tokens, width)."""
+    def encode(self, features: Tensor, lengths: Tensor) -> list[Tensor]:
+        """Piece ids and types (batch, tokens, 2) -> each layer's states (batch, tokens, width)."""
         states, bias = self.embed(features, lengths)
+        found = []
         for layer in self.layers:
             states = layer(states, bias)
-        return states[:, 1:-1]
+            found.append(states[:, 1:-1])
+        return found
 
     def forward(self, features: Tensor, lengths: Tensor) -> Tensor:
         """Emissions (batch, tokens, 2)."""
-        return self.head(self.encode(features, lengths))
+        return self.head(self.encode(features, lengths)[-1])

@@ -5,9 +5,9 @@ import re
 _THAI_TITLES = "ดร ผศ รศ นพ พญ ทพ ทพญ ภก ภญ น.ส ด.ช ด.ญ ม.ร.ว ม.ล ม.จ"
 _ENGLISH_TITLES = "Mr Mrs Ms Dr Prof Assoc Asst Rev Gen Col Lt Capt Sgt Sen Gov Mt vs e.g i.e cf"
 _THAI_RANKS = r"(?:พล\.(?:[ตรอ]\.)?|[พรส]\.[ตอจ]\.|[พร]\.)[อทต]"
-_WORD_LIKE = frozenset(
+_WORD_LIKE = (
     "โทร เสธ etc inc ltd corp co jr sr st no vol fig pp approx dept est tel al ave rd "
-    "jan feb mar apr jun jul aug sep sept oct nov dec".split()
+    "jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 
 
@@ -24,4 +24,4 @@ NEVER_LAST = re.compile(
 
 def is_abbreviation(word: str) -> bool:
     """For a word that is spelled like any other."""
-    return "." in word or word.lower() in _WORD_LIKE or NEVER_LAST.search(word) is not None
+    return "." in word or word.lower() in _WORD_LIKE.split() or NEVER_LAST.search(word) is not None

@@ -18,7 +18,8 @@ from .rules import apply_rules
 Network = Callable[[Ints, Ints], Floats]
 """Features (windows, tokens, columns) and lengths -> emissions (windows, tokens, tags)."""
 
-_BATCH_TOKENS = {"tagger": 4096, "transformer": 512}
+_BATCH_TOKENS = {"tagger": 4096, "transformer": 0}
+"""The transformer quantizes its activations as a whole, so each window must run alone."""
 
 
 class Scores(NamedTuple):
@@ -75,19 +76,19 @@ class Engine:
         tokens = tokenize(text, self.model.featurizer.words)
         probabilities = self.probabilities(tokens)
         allowed = apply_rules(text, tokens, probabilities) & (probabilities >= at_least)
-        return _by_text(texts, tokens.offsets[allowed], probabilities[allowed])
+        return by_text(texts, tokens.offsets[allowed], probabilities[allowed])
 
     def score_given(self, texts: Sequence[str], given: Sequence[GivenWords]) -> list[Scores]:
         """For a model that reads the texts' own tokens. Any of them may start a sentence."""
         tokens = self.model.featurizer.tokenize(texts, given)
         probabilities = self.probabilities(tokens)
-        return _by_text(texts, tokens.offsets, probabilities)
+        return by_text(texts, tokens.offsets, probabilities)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Engine, (self.model,)
 
 
-def _by_text(texts: Sequence[str], offsets: Ints, probabilities: Doubles) -> list[Scores]:
+def by_text(texts: Sequence[str], offsets: Ints, probabilities: Doubles) -> list[Scores]:
     """Divide up the texts laid end to end, and leave out each one's first token."""
     bases = [0]
     for text in texts:

@@ -72,8 +72,9 @@ class ModelFile:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for name, data in members.items():
-                # A bare ZipInfo has a fixed date. Weights hardly shrink, and load faster stored.
-                method = zipfile.ZIP_STORED if name == _GRAPH else zipfile.ZIP_DEFLATED
+                # A bare ZipInfo has a fixed date. Floats hardly shrink, and load faster stored.
+                floats = name == _GRAPH and self.architecture == "tagger"
+                method = zipfile.ZIP_STORED if floats else zipfile.ZIP_DEFLATED
                 archive.writestr(zipfile.ZipInfo(name), data, method)
         return buffer.getvalue()
 

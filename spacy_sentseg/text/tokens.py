@@ -43,7 +43,7 @@ def tokenize(text: CleanText, unit: Unit) -> Tokens:
 def given_tokens(
     texts: Sequence[str], given: Sequence[GivenWords], words: Lexicon, tags: Lexicon
 ) -> Tokens:
-    """Each text is one paragraph, uncleaned. A word after untokenized space has the space's type."""
+    """Each text is one paragraph, uncleaned. A word after untokenized space has its type."""
     strings, starts, gaps, paragraphs, base = [], [], [], [0], 0
     for text, row in zip(texts, given, strict=True):
         end = 0

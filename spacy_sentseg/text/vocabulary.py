@@ -51,7 +51,7 @@ def ngram_keys(ids: Ints, paragraphs: Ints) -> tuple[Ints, Ints]:
 
 
 class Ngrams:
-    """Known n-gram keys, in an open-addressing hash table that is probed a whole array at a time."""
+    """Known n-gram keys, in an open-addressing hash table probed a whole array at a time."""
 
     def __init__(self, keys: Ints) -> None:
         self.keys = keys

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .characters import Ints
+
+T = TypeVar("T", bound=np.generic)
 
 
 class Window(NamedTuple):
@@ -19,7 +22,7 @@ class Window(NamedTuple):
 
 
 def windows(paragraphs: Ints, *, size: int, margin: int) -> list[Window]:
-    """As few windows as give each token `margin` tokens of context, of equal size in a paragraph."""
+    """As few windows as give each token `margin` tokens of context, all alike in a paragraph."""
     found = []
     for begin, end in pairwise(paragraphs.tolist()):
         inner = end - begin - 2 * margin
@@ -48,7 +51,7 @@ def batches(found: list[Window], *, max_tokens: int) -> Iterator[list[Window]]:
         yield group
 
 
-def gather(features: Ints, group: list[Window]) -> tuple[Ints, Ints]:
+def gather(features: NDArray[T], group: list[Window]) -> tuple[NDArray[T], Ints]:
     """Features (windows, tokens, columns) and lengths. The padding holds arbitrary valid rows."""
     lengths, starts = np.array(group, dtype=np.int64).T[:2]
     rows = starts[:, None] + np.arange(max(window.length for window in group))

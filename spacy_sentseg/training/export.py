@@ -40,12 +40,13 @@ def transitions(tagger: Tagger) -> Transitions:
     return Transitions(*(part.detach().cpu().double().numpy() for part in parts))
 
 
-def torch_network(network: Tagger | Transformer) -> Network:
+def torch_network(network: torch.nn.Module) -> Network:
     """Lets an `Engine` run a network that is still being trained."""
 
     @torch.no_grad()
     def run(features: Ints, lengths: Ints) -> Floats:
-        inputs = (torch.from_numpy(x).to(network.head.weight.device) for x in (features, lengths))
+        device = next(network.parameters()).device
+        inputs = (torch.from_numpy(x).to(device) for x in (features, lengths))
         return network.eval()(*inputs).cpu().numpy()
 
     return run
@@ -67,7 +68,7 @@ def to_onnx(network: torch.nn.Module, n_columns: int) -> onnx.ModelProto:
             do_constant_folding=False,
             keep_initializers_as_inputs=True,  # or weights that happen to be equal are merged
             input_names=["features", "lengths"],
-            output_names=["emissions", "states"][: 1 + hasattr(network, "gives_states")],
+            output_names=["emissions"],
             dynamic_axes={"features": [0, 1], "lengths": [0], "emissions": [0, 1]},
         )
     model = onnx.load_from_string(buffer.getvalue())
@@ -76,10 +77,10 @@ def to_onnx(network: torch.nn.Module, n_columns: int) -> onnx.ModelProto:
     return model
 
 
-def store_as_half(model: onnx.ModelProto) -> None:
-    """Store the weights in 16 bits. ONNX Runtime widens them as it loads the graph."""
+def store_as_half(model: onnx.ModelProto, suffix: str = "") -> None:
+    """Store the weights whose names end so in 16 bits. ONNX Runtime widens them on loading."""
     for tensor in model.graph.initializer:
-        if tensor.data_type == onnx.TensorProto.FLOAT:
+        if tensor.data_type == onnx.TensorProto.FLOAT and tensor.name.endswith(suffix):
             name = tensor.name
             half = numpy_helper.to_array(tensor).astype(np.float16)
             tensor.CopyFrom(numpy_helper.from_array(half, name + _HALF))

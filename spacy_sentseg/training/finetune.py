@@ -1,123 +1,93 @@
-"""The training loop of the transformers. It resumes from its checkpoint."""
+"""Fine-tune a transformer, and keep full-precision copies for later steps of the workflow."""
 
-import logging
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from random import Random
-from typing import NamedTuple
 
-import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
-from ..corpora.passage import Passage
-from ..network.transformer import MAX_TOKENS, Transformer, TransformerSettings
-from ..text.clean import clean
+from ..files import atomic_write
+from ..network.layers import length_mask
+from ..network.transformer import Transformer, TransformerSettings
+from ..text.features import Featurizer
 from ..text.subwords import Subwords
-from ..text.tokens import tokenize
-from ..text.windows import batches, gather, windows
-from .targets import UNKNOWN, start_targets
+from .batches import DEVICE, UNKNOWN, Batch
+from .loop import train
 
-logger = logging.getLogger(__name__)
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_HINT_WEIGHT = 0.05
 
 
-class Batch(NamedTuple):
-    features: Tensor
-    lengths: Tensor
-    targets: Tensor
+def hint_layer(layers: Sequence[Tensor]) -> Tensor:
+    """The last layer knows little but the answer. Two thirds up, the syntax is still there."""
+    return layers[2 * len(layers) // 3]
 
 
-def make_batches(
-    passages: Sequence[Passage], subwords: Subwords, rng: Random, *, max_tokens: int = 1024
-) -> list[Batch]:
-    tokens = tokenize(clean([passage.text for passage in passages]), subwords)
-    features = np.stack([tokens.ids, tokens.types], axis=1)
-    targets = start_targets(passages, tokens)
-    made = []
-    found = windows(tokens.paragraphs, size=MAX_TOKENS, margin=0)
-    for group in batches(found, max_tokens=max_tokens):
-        rows, lengths = gather(features, group)
-        wanted = np.full(rows.shape[:2], UNKNOWN, dtype=np.float32)
-        for row, window in zip(wanted, group, strict=True):
-            row[: window.length] = targets[window.first : window.last]
-        made.append(Batch(*map(torch.from_numpy, (rows, lengths, wanted))))
-    rng.shuffle(made)
-    return made
+def hint_loss(predicted: Tensor, hints: Tensor, lengths: Tensor) -> Tensor:
+    """Squared error, averaged over the width and summed over tokens."""
+    return ((predicted - hints.float()).square().mean(dim=2) * length_mask(hints, lengths)).sum()
 
 
-def boundary_loss(emissions: Tensor, targets: Tensor) -> Tensor:
-    """Cross-entropy, summed over the labelled tokens."""
-    known = targets != UNKNOWN
-    odds = emissions[..., 1] - emissions[..., 0]
-    return functional.binary_cross_entropy_with_logits(odds[known], targets[known], reduction="sum")
+class _Objective(nn.Module):
+    def __init__(self, network: Transformer, data: Sequence[Batch]) -> None:
+        super().__init__()
+        self.network = network
+        hinted = [batch.to(DEVICE) for batch in [b for b in data if b.hints.shape[2]][:8]]
+        self.hint_head = self._fit_hint_head(hinted) if hinted else nn.Identity()
 
+    @torch.no_grad()
+    def _fit_hint_head(self, sample: Sequence[Batch]) -> nn.Linear:
+        """By least squares, since a random head would first undo what the network knows."""
+        rows, hints = [], []
+        for batch in sample:
+            mask = length_mask(batch.hints, batch.lengths)
+            rows.append(hint_layer(self.network.encode(batch.features, batch.lengths))[mask])
+            hints.append(batch.hints[mask].float())
+        inputs = functional.pad(torch.cat(rows), (0, 1), value=1.0)
+        gram = inputs.T @ inputs + torch.eye(inputs.shape[1], device=DEVICE)
+        solution = torch.linalg.solve(gram, inputs.T @ torch.cat(hints)).T
+        head = nn.Linear(inputs.shape[1] - 1, len(solution), device=DEVICE)
+        head.load_state_dict({"weight": solution[:, :-1], "bias": solution[:, -1]})
+        return head.requires_grad_(False)
 
-def save_atomically(state: object, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    torch.save(state, path.with_suffix(".part"))
-    path.with_suffix(".part").replace(path)
-
-
-def save_transformer(network: Transformer, subwords: Subwords, path: Path) -> None:
-    """A full-precision working copy, for later steps of the workflow."""
-    state = {"settings": asdict(network.settings), "weights": network.state_dict()}
-    save_atomically({**state, "subwords": subwords.model}, path)
-
-
-def load_transformer(path: Path) -> tuple[Transformer, Subwords]:
-    state = torch.load(path, map_location="cpu", weights_only=True)
-    network = Transformer(TransformerSettings(**state["settings"]))
-    network.load_state_dict(state["weights"])
-    return network.to(DEVICE).eval(), Subwords(state["subwords"])
+    def forward(self, batch: Batch) -> Tensor:
+        layers = self.network.encode(batch.features, batch.lengths)
+        # Nobody asks about a window's first token, and as a label it would teach only that.
+        emissions, targets = self.network.head(layers[-1])[:, 1:], batch.targets[:, 1:]
+        known = targets != UNKNOWN
+        loss = functional.binary_cross_entropy_with_logits(
+            (emissions[..., 1] - emissions[..., 0])[known], targets[known], reduction="sum"
+        )
+        if batch.hints.shape[2]:
+            predicted = self.hint_head(hint_layer(layers))
+            loss = loss + _HINT_WEIGHT * hint_loss(predicted, batch.hints, batch.lengths)
+        return loss
 
 
 def finetune(
-    network: Transformer,
-    data: Sequence[Batch],
-    loss: Callable[[Batch], Tensor],
-    *,
-    learn_rate: float,
-    n_frozen: int,
-    checkpoint: Path,
+    network: Transformer, data: Sequence[Batch], *, learn_rate: float, n_frozen: int, output: Path
 ) -> None:
-    """One pass over `data` with AdamW, a short warm-up and a linear decay.
-
-    Piece and position embeddings and the lowest `n_frozen` layers stay as they are.
-    """
-    network.to(DEVICE).requires_grad_(False).eval()
-    trained = [*network.layers[n_frozen:], network.head]
+    """The embeddings and the lowest `n_frozen` layers stay as they are."""
+    objective = _Objective(network.to(DEVICE).requires_grad_(False).eval(), data)
     groups = []
-    for depth, module in enumerate(reversed(trained)):
+    for depth, module in enumerate(reversed([*network.layers[n_frozen:], network.head])):
         module.requires_grad_(True).train()
         rate = learn_rate * (0.93 ** (depth - 1) if depth else 10)
         groups.append({"params": module.parameters(), "lr": rate})
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    warm_up = max(1, len(data) // 16)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / warm_up, 1 - step / len(data))
-    )
-    parts = {"network": network, "optimizer": optimizer, "schedule": schedule}
-    if checkpoint.exists():
-        for name, state in torch.load(checkpoint, map_location=DEVICE, weights_only=True).items():
-            parts[name].load_state_dict(state)  # type: ignore[attr-defined]
+    train(objective, optimizer, data, output.with_suffix(".checkpoint"))
 
-    saved, losses = time.monotonic(), []
-    for step in range(schedule.last_epoch, len(data)):
-        value = loss(Batch(*(tensor.to(DEVICE) for tensor in data[step])))
-        value.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 30.0, foreach=True)
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
-        losses.append(value.item())
-        if (step + 1) % 20 == 0:
-            logger.info("step %d of %d: loss %.2f", step + 1, len(data), np.mean(losses[-20:]))
-        if time.monotonic() - saved > 180:
-            states = {name: part.state_dict() for name, part in parts.items()}  # type: ignore[attr-defined]
-            save_atomically(states, checkpoint)
-            saved = time.monotonic()
-    network.eval()
+
+def save_transformer(network: Transformer, featurizer: Featurizer, path: Path) -> None:
+    assert isinstance(featurizer.words, Subwords)
+    state = {"settings": asdict(network.settings), "weights": network.state_dict()}
+    with atomic_write(path) as file:
+        torch.save({**state, "subwords": featurizer.words.model}, file)
+
+
+def load_transformer(path: Path) -> tuple[Transformer, Featurizer]:
+    state = torch.load(path, map_location="cpu", weights_only=True)
+    network = Transformer(TransformerSettings(**state["settings"]))
+    network.load_state_dict(state["weights"])
+    return network.to(DEVICE).eval(), Featurizer("subwords", Subwords(state["subwords"]))

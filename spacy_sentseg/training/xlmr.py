@@ -1,4 +1,4 @@
-"""Start a transformer from XLM-R, with the vocabulary cut down to Thai and what Thai text borrows."""
+"""Start a transformer from XLM-R, its vocabulary cut down to Thai and what Thai text borrows."""
 
 import json
 import re

@@ -1,0 +1,134 @@
+"""`sentseg workflow`: the steps of project.yml that are not spaCy's own commands."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+app = typer.Typer(
+    help="The steps that build the bundled models. Long ones resume when run again.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Corpus = Annotated[Path, Argument(help="The folder that `prepare` wrote.")]
+Network = Annotated[Path, Argument(help="A transformer's working copy (.pt).")]
+Labels = Annotated[Path, Argument(help="A folder of model-labelled shards.")]
+Output = Annotated[Path, Argument(help="The file to write.")]
+
+
+@app.callback()
+def _report_progress() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("spacy_sentseg").setLevel(logging.INFO)
+
+
+@app.command()
+def prepare(
+    data: Annotated[Path, Argument(help="The folder that `sentseg fetch` filled.")],
+    corpus: Annotated[Path, Argument(help="The folder to write.")],
+    raw: Annotated[Path | None, Option(help="Unlabelled text. Default: DATA/raw.")] = None,
+    weight: Annotated[
+        list[str] | None,
+        Option(help="NAME=WEIGHT: how early raw files whose names start so are used. Default: 1."),
+    ] = None,
+) -> None:
+    """Write train.jsonl, dev.jsonl (held-out documents), short.jsonl and raw.jsonl.gz."""
+    from ..training.prepare import prepare_corpus
+
+    weights = {name: float(value) for name, _, value in (w.partition("=") for w in weight or ())}
+    prepare_corpus(data, raw or data / "raw", corpus, weights)
+
+
+@app.command()
+def teacher(
+    corpus: Corpus,
+    output: Output,
+    base: Annotated[str, Option(help="A Hub name or a folder.")] = "FacebookAI/xlm-roberta-base",
+    layers: int = 10,
+    frozen: int = 3,
+    epochs: int = 3,
+) -> None:
+    """Fine-tune XLM-R on the gold data."""
+    from ..training.teacher import train_teacher
+
+    train_teacher(corpus, output, base=base, n_layers=layers, n_frozen=frozen, n_epochs=epochs)
+
+
+@app.command()
+def label(
+    corpus: Corpus,
+    network: Network,
+    labels: Labels,
+    characters: Annotated[int, Option(min=1, help="How much text to label.")],
+    threads: Annotated[int | None, Option(min=1, help="Default: every core.")] = None,
+) -> None:
+    """Label the raw text with a transformer."""
+    from ..training.label import label_corpus
+
+    label_corpus(corpus, network, labels, n_characters=characters, n_threads=threads)
+
+
+@app.command()
+def prune(
+    corpus: Corpus,
+    network: Network,
+    output: Output,
+    weights: Annotated[int, Option(min=1, help="How many weights the layers keep.")],
+) -> None:
+    """Remove the heads and neurons that a transformer needs least."""
+    from ..training.prune import prune_file
+
+    prune_file(corpus, network, output, n_weights=weights)
+
+
+@app.command()
+def distil_accurate(
+    corpus: Corpus, network: Network, labels: Labels, output: Output, learn_rate: float = 5e-5
+) -> None:
+    """Train a pruned transformer on its teacher's labels and the gold data."""
+    from ..training.distil import distil_transformer
+
+    distil_transformer(corpus, network, labels, output, learn_rate=learn_rate)
+
+
+@app.command()
+def distil_fast(
+    config: Annotated[Path, Argument(help="A spaCy config that holds the network's settings.")],
+    network: Network,
+    labels: Labels,
+    output: Output,
+    epochs: int = 8,
+    learn_rate: float = 5e-3,
+    hint_weight: float = 0.3,
+) -> None:
+    """Start the paper's network from a transformer's subwords, labels and hints."""
+    from spacy.util import load_config
+
+    from ..network.settings import NetworkSettings
+    from ..training.distil import distil_tagger
+
+    settings = load_config(config)["components"]["thai_sentseg"]["model"]["settings"]
+    distil_tagger(
+        NetworkSettings.from_dict(settings),
+        network,
+        labels,
+        output,
+        n_epochs=epochs,
+        learn_rate=learn_rate,
+        hint_weight=hint_weight,
+    )
+
+
+@app.command()
+def release(
+    corpus: Corpus,
+    model: Annotated[Path, Argument(help="A trained pipeline, a model file or a .pt transformer.")],
+    output: Output,
+) -> None:
+    """Write a model file, with its threshold chosen on the held-out documents."""
+    from ..training.release import release_model
+
+    typer.echo(f"{output}: threshold {release_model(corpus, model, output).threshold}")

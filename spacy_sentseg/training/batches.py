@@ -1,0 +1,72 @@
+"""Passages as padded tensors."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ..corpora.passage import Passage
+from ..network.transformer import MAX_TOKENS
+from ..text.characters import Floats
+from ..text.features import Featurizer
+from ..text.tokens import Tokens
+from ..text.windows import batches, gather, windows
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+UNKNOWN = -1.0
+
+
+class Batch(NamedTuple):
+    features: Tensor
+    lengths: Tensor
+    targets: Tensor
+    """The probability that each token starts a sentence, or UNKNOWN."""
+    hints: Tensor
+    """The teacher's states (batch, tokens, width), with a width of 0 if there are none."""
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device) for tensor in self))
+
+
+def start_targets(passages: Sequence[Passage], tokens: Tokens) -> Floats:
+    """Turn labels by character offset into labels by token. Each paragraph starts a sentence."""
+    by_offset = np.zeros(sum(len(passage.text) + 1 for passage in passages), dtype=np.float32)
+    base = 0
+    for passage in passages:
+        if passage.partial:
+            by_offset[base : base + len(passage.text)] = UNKNOWN
+        by_offset[[base + at for at in passage.starts]] = list(passage.starts.values())
+        base += len(passage.text) + 1
+    targets = by_offset[tokens.offsets]
+    targets[1:][np.diff(tokens.offsets) == 0] = 0  # the space before it carries the label
+    targets[tokens.paragraphs[:-1]] = 1
+    return targets
+
+
+def make_batches(
+    passages: Sequence[Passage],
+    featurizer: Featurizer,
+    rng: Random,
+    *,
+    hints: NDArray[np.float16] | None = None,
+    max_tokens: int = 1024,
+    window: int = MAX_TOKENS,
+) -> list[Batch]:
+    """Shuffled batches of windows of like length. `hints` has a row for each token."""
+    tokens = featurizer.tokenize([p.text for p in passages], [p.words for p in passages])
+    features = featurizer(tokens)
+    targets = start_targets(passages, tokens)
+    if hints is None:
+        hints = np.zeros((len(features), 0), dtype=np.float16)
+    made = []
+    for group in batches(windows(tokens.paragraphs, size=window, margin=0), max_tokens=max_tokens):
+        rows, lengths = gather(features, group)
+        wanted = gather(targets, group)[0]
+        wanted[np.arange(rows.shape[1]) >= lengths[:, None]] = UNKNOWN
+        made.append(Batch(*map(torch.from_numpy, (rows, lengths, wanted, gather(hints, group)[0]))))
+    rng.shuffle(made)
+    return made

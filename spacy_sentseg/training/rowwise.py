@@ -1,0 +1,72 @@
+"""AdaGrad and Adam that touch only the embedding rows that a batch used."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+class Rowwise(torch.optim.Optimizer):
+    """AdaGrad, or Adam when given `betas`.
+
+    `l2` is added to the gradient, as in the paper; `decay` shrinks the weights, as in AdamW.
+    `clip` bounds the norm of each parameter's gradient, as in Thinc.
+    """
+
+    def __init__(
+        self,
+        parameters: Iterable[Any],
+        *,
+        lr: float,
+        betas: tuple[float, float] | None = None,
+        eps: float = 1e-8,
+        l2: float = 0.0,
+        decay: float = 0.0,
+        clip: float = 0.0,
+    ) -> None:
+        settings = {"lr": lr, "betas": betas, "eps": eps, "l2": l2, "decay": decay, "clip": clip}
+        super().__init__(parameters, settings)
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        for group in self.param_groups:
+            for weights in group["params"]:
+                if weights.grad is not None:
+                    self._step(weights, weights.grad, group)
+
+    def _step(self, weights: Tensor, gradient: Tensor, group: dict[str, Any]) -> None:
+        state = self.state[weights]
+        if not state:
+            state.update(count=0, mean=torch.zeros_like(weights), square=torch.zeros_like(weights))
+        state["count"] += 1
+        whole = [weights, state["mean"], state["square"]]
+        if not gradient.is_sparse:
+            _update(gradient, *whole, count=state["count"], group=group)
+            return
+        rows, places = gradient._indices()[0].unique(return_inverse=True)
+        summed = weights.new_zeros(len(rows), weights.shape[1])
+        summed.index_add_(0, places, gradient._values())
+        parts = [tensor.index_select(0, rows) for tensor in whole]
+        _update(summed, *parts, count=state["count"], group=group)
+        for tensor, part in zip(whole, parts, strict=True):
+            tensor.index_copy_(0, rows, part)
+
+
+def _update(gradient: Tensor, *tensors: Tensor, count: int, group: dict[str, Any]) -> None:
+    weights, mean, square = tensors
+    rate = group["lr"]
+    if group["l2"]:
+        gradient = gradient.add(weights, alpha=group["l2"])
+    if group["clip"]:
+        gradient = gradient * (group["clip"] / gradient.norm()).clamp(max=1)
+    if group["decay"]:
+        weights.mul_(1 - rate * group["decay"])
+    if group["betas"]:
+        first, second = group["betas"]
+        square.mul_(second).addcmul_(gradient, gradient, value=1 - second)
+        gradient = mean.lerp_(gradient, 1 - first)
+        rate *= (1 - second**count) ** 0.5 / (1 - first**count)
+    else:
+        square.addcmul_(gradient, gradient)
+    weights.addcdiv_(gradient, square.sqrt().add_(group["eps"]), value=-rate)
