@@ -66,7 +66,7 @@ def endless_unlabelled(path: Path, rng: Random) -> Iterator[Passage]:
         for document in read_raw(file):
             yield from (Passage(m[0], partial=True) for m in _PIECE.finditer(document.text))
 
-    files = list_files(path)
+    files = list_files(Path(path))
     sizes = [file.stat().st_size + 1 for file in files]
     streams = [_endless(partial(pieces, file), file) for file in files]
     while True:
