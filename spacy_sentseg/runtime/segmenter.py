@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from numbers import Real
@@ -16,6 +16,7 @@ from .chunks import Length, Limit, chunk
 from .engine import Engine, Scores
 from .model_file import BUNDLED, ModelFile
 from .span import Span
+from .stream import LOOK_AHEAD, MAX_LENGTH, Stream
 
 MAX_THREADS = 256
 _MAX_GROUP = 1024
@@ -103,8 +104,8 @@ class Segmenter:
         """Every place where a sentence could start, however unlikely."""
         return next(self.scores_many([text]))
 
-    def scores_many(self, texts: Iterable[str]) -> Iterator[Scores]:
-        return (scores for _, scores in self._by_text(_many(texts), 0.0))
+    def scores_many(self, texts: Iterable[str], at_least: float = 0.0) -> Iterator[Scores]:
+        return (scores for _, scores in self._by_text(_many(texts), at_least))
 
     def read(self, fragments: Iterable[str]) -> Iterator[tuple[Span, str]]:
         """The spans and sentences of one text of any length, without holding it in memory."""
@@ -152,6 +153,25 @@ class Segmenter:
         """The spans and chunks of one text of any length, without holding it in memory."""
         limit = Limit(max_length, length, overlap)
         return chunk(self.read_scores(fragments), self.threshold, limit)
+
+    def stream(
+        self, fragments: Iterable[str], look_ahead: int = LOOK_AHEAD, max_length: int = MAX_LENGTH
+    ) -> Iterator[str]:
+        """The sentences of one text while it arrives, however it is fragmented.
+
+        Each comes once at most `look_ahead` + 16 visible characters have followed it. One that is
+        longer than `max_length` characters comes in pieces, so that endless text still yields.
+        """
+        return Stream(self.scores_many, self.threshold, look_ahead, max_length).run(fragments)
+
+    def astream(
+        self,
+        fragments: AsyncIterable[str],
+        look_ahead: int = LOOK_AHEAD,
+        max_length: int = MAX_LENGTH,
+    ) -> AsyncIterator[str]:
+        """`stream` for asyncio. The network runs in a worker thread."""
+        return Stream(self.scores_many, self.threshold, look_ahead, max_length).arun(fragments)
 
     def _cuts(self, texts: Iterable[str]) -> Iterator[tuple[str, list[int], list[float]]]:
         return (
