@@ -1,0 +1,1 @@
+"""One small adapter for each outside tool. Each needs its own extra."""

@@ -1,0 +1,48 @@
+"""A LangChain text splitter."""
+
+from copy import deepcopy
+from typing import Any
+
+from langchain_core.documents import Document
+from langchain_text_splitters import TextSplitter
+
+from ..runtime.chunks import Limit
+from ..runtime.segmenter import Segmenter
+from .trimmed import trimmed_chunks
+
+
+class ThaiTextSplitter(TextSplitter):
+    """Packs whole sentences. Takes `TextSplitter`'s settings, with other defaults for three."""
+
+    def __init__(
+        self,
+        chunk_size: int = 500,
+        chunk_overlap: int = 0,
+        *,
+        segmenter: Segmenter | None = None,
+        add_start_index: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(chunk_size, chunk_overlap, add_start_index=add_start_index, **kwargs)
+        Limit(chunk_size, self._length_function, chunk_overlap)  # checks them now
+        self._segmenter = segmenter or Segmenter()
+
+    def split_text(self, text: str) -> list[str]:
+        return [piece for _, piece in self._located(text)]
+
+    def create_documents(
+        self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None
+    ) -> list[Document]:
+        """LangChain's own searches for each chunk, which misplaces one in repetitive text."""
+        documents = []
+        for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
+            for start, piece in self._located(text):
+                offset = {"start_index": start} if self._add_start_index else {}
+                documents.append(Document(piece, metadata=deepcopy(metadata) | offset))
+        return documents
+
+    def _located(self, text: str) -> list[tuple[int, str]]:
+        limit = self._chunk_size, self._length_function, self._chunk_overlap
+        if self._strip_whitespace:
+            return list(trimmed_chunks(self._segmenter, text, *limit))
+        return [(span.start, piece) for span, piece in self._segmenter.read_chunks([text], *limit)]

@@ -1,0 +1,28 @@
+"""A Spark column function."""
+
+import pickle
+from functools import lru_cache
+
+import pandas as pd
+from pyspark.sql import Column
+from pyspark.sql.functions import pandas_udf
+from pyspark.sql.types import ArrayType, StringType
+
+from ..runtime.segmenter import Segmenter
+
+
+@lru_cache(maxsize=4)
+def _load(pickled: bytes) -> Segmenter:
+    """Spark unpickles a function for every task. Its model is unpickled here, once a worker."""
+    return pickle.loads(pickled)
+
+
+def sentences(column: Column | str, segmenter: Segmenter | None = None) -> Column:
+    """Each string's sentences as an array, and null for null. A model file goes to the workers."""
+    pickled = pickle.dumps(segmenter or Segmenter())
+
+    def split_sentences(texts: pd.Series) -> pd.Series:
+        found = _load(pickled).split_many(texts.dropna().tolist())
+        return pd.Series([next(found) if known else None for known in texts.notna()], dtype=object)
+
+    return pandas_udf(split_sentences, ArrayType(StringType()))(column)

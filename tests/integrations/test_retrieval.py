@@ -1,0 +1,62 @@
+import pickle
+
+import pytest
+from langchain_core.documents import Document as LangChainDocument
+from llama_index.core import Document
+from llama_index.core.ingestion import IngestionPipeline
+
+from spacy_sentseg import Segmenter
+from spacy_sentseg.integrations.langchain import ThaiTextSplitter
+from spacy_sentseg.integrations.llama_index import ThaiNodeParser
+
+# Each chunk also occurs earlier than where it stands, so searching for it finds the wrong place.
+TEXT = "  " + "ร้านเปิดทุกวัน\n\n" * 12
+
+
+def expected(overlap):
+    """Three sentences fit in a chunk."""
+    return list(range(2, len(TEXT) - 16, 32 if overlap else 48))
+
+
+@pytest.mark.parametrize("overlap", [0, 20])
+def test_langchain_keeps_metadata_and_true_offsets(overlap):
+    source = LangChainDocument(TEXT, metadata={"tags": ["shop"]})
+    found = ThaiTextSplitter(50, overlap).split_documents([source, LangChainDocument(" \n")])
+    assert [d.metadata for d in found] == [
+        {"tags": ["shop"], "start_index": start} for start in expected(overlap)
+    ]
+    assert all(TEXT.startswith(d.page_content, d.metadata["start_index"]) for d in found)
+    assert found[0].metadata["tags"] is not source.metadata["tags"]
+
+
+def test_langchain_settings_are_honoured():
+    splitter = ThaiTextSplitter(
+        100, length_function=lambda t: 2 * len(t), strip_whitespace=False, add_start_index=False
+    )
+    assert splitter.split_text(TEXT) == Segmenter().chunks(TEXT, 50)
+    assert splitter.create_documents([TEXT])[0].metadata == {}
+
+
+@pytest.mark.parametrize("overlap", [0, 20])
+def test_llama_index_keeps_metadata_links_and_true_offsets(overlap):
+    source = Document(text=TEXT, metadata={"file": "shop.txt"})
+    parser = pickle.loads(pickle.dumps(ThaiNodeParser(chunk_size=50, chunk_overlap=overlap)))
+    nodes = IngestionPipeline(transformations=[parser]).run(documents=[source])
+    assert [node.start_char_idx for node in nodes] == expected(overlap)
+    for node in nodes:
+        assert TEXT[node.start_char_idx : node.end_char_idx] == node.text
+        assert (node.metadata, node.ref_doc_id) == ({"file": "shop.txt"}, source.id_)
+    assert nodes[0].next_node.node_id == nodes[1].node_id
+
+
+def test_llama_index_settings_survive_serialising():
+    parser = ThaiNodeParser(chunk_size=50, threshold=0.2)
+    saved = {k: v for k, v in parser.to_dict().items() if k != "id_func"}
+    assert ThaiNodeParser.from_dict(saved).to_dict() == parser.to_dict()
+    assert parser.to_dict() != ThaiNodeParser(chunk_size=50).to_dict()
+
+
+@pytest.mark.parametrize("adapter", [ThaiTextSplitter, ThaiNodeParser])
+def test_a_bad_overlap_fails_at_once(adapter):
+    with pytest.raises(ValueError, match="overlap"):
+        adapter(chunk_size=10, chunk_overlap=10)
