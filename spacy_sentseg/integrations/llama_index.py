@@ -53,7 +53,7 @@ class ThaiNodeParser(NodeParser):
     def _postprocess_parsed_nodes(self, nodes: list[Any], parent_doc_map: Any) -> list[BaseNode]:
         """Keep our offsets: LlamaIndex searches for each chunk, and errs in repetitive text."""
         offsets = [(node.start_char_idx, node.end_char_idx) for node in nodes]
-        nodes = super()._postprocess_parsed_nodes(nodes, parent_doc_map)
+        parsed = super()._postprocess_parsed_nodes(nodes, parent_doc_map)
         for node, own in zip(nodes, offsets, strict=True):
             node.start_char_idx, node.end_char_idx = own
-        return nodes
+        return parsed

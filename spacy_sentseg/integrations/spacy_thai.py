@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import spacy_thai
 from spacy.language import Language
@@ -34,7 +34,7 @@ def parse(text: str, segmenter: Segmenter | None = None) -> Doc:
     rows: list[_Row] = []
     for sentence in (segmenter or Segmenter()).split(text):
         rows += _parse_sentence(sentence, len(rows))
-    columns = {name: [getattr(row, name) for row in rows] for name in _Row._fields}
+    columns: dict[str, Any] = {name: [getattr(row, name) for row in rows] for name in _Row._fields}
     return Doc(_pipeline().vocab, **columns)
 
 

@@ -25,4 +25,6 @@ def sentences(column: Column | str, segmenter: Segmenter | None = None) -> Colum
         found = _load(pickled).split_many(texts.dropna().tolist())
         return pd.Series([next(found) if known else None for known in texts.notna()], dtype=object)
 
-    return pandas_udf(split_sentences, ArrayType(StringType()))(column)
+    # PySpark's stubs lack the form that goes by type hints, which is the one it recommends.
+    udf = pandas_udf(split_sentences, ArrayType(StringType()))  # type: ignore[call-overload]
+    return udf(column)
