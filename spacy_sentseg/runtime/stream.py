@@ -17,7 +17,7 @@ from .engine import Scores
 STEP = 16
 CONTEXT = 192
 """Visible characters that the network reads before a place that it judges."""
-LOOK_AHEAD = 48
+LOOK_AHEAD = 64
 MAX_LOOK_AHEAD = 1024
 MAX_LENGTH = 2000
 SURE = 0.9
