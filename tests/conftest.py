@@ -1,7 +1,11 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import settings
+
+from spacy_sentseg import Segmenter
+from spacy_sentseg.corpora import Passage
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -13,3 +17,27 @@ def shared_data():
     if not path.is_dir():
         pytest.skip("the corpora are not beside the checkout")
     return path
+
+
+@pytest.fixture(scope="session")
+def toy_passages():
+    """Made-up talk in which a sentence ends at a polite particle, and not at other spaces."""
+    rng = Random(0)
+    parts = (
+        ("วันนี้ ", "ถ้าฝนไม่ตก ", "เมื่อวาน", ""),
+        ("ผม", "เรา", "แม่", "ครู"),
+        ("ซื้อ", "ขาย", "อยากได้"),
+        ("ข้าว", "ปลา 3 ตัว", "หนังสือ และ ปากกา", "กาแฟ"),
+        ("ครับ", "ค่ะ"),
+    )
+    return [
+        Passage.from_sentences(
+            ["".join(map(rng.choice, parts)) for _ in range(rng.randint(2, 5))], source=f"toy/{n}"
+        )
+        for n in range(60)
+    ]
+
+
+@pytest.fixture(scope="session", params=["fast", "accurate"])
+def bundled(request):
+    return Segmenter(request.param)

@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from . import benchmark, benchmark_spark, convert, evaluate, evaluate_stream, fetch, render, split, workflow
+from . import (
+    adapt,
+    benchmark,
+    benchmark_spark,
+    convert,
+    evaluate,
+    evaluate_stream,
+    fetch,
+    papers,
+    punctuate,
+    render,
+    split,
+    workflow,
+)
 from .errors import PlainErrors
 
 app = typer.Typer(
@@ -18,6 +31,8 @@ app = typer.Typer(
 )
 app.command()(split.split)
 app.command()(render.render)
+app.command()(adapt.adapt)
+app.command()(punctuate.punctuate)
 app.command()(evaluate.evaluate)
 app.command()(evaluate_stream.evaluate_stream)
 app.command()(convert.convert)
@@ -25,6 +40,7 @@ app.command()(fetch.fetch)
 app.command()(benchmark.benchmark)
 app.command()(benchmark_spark.benchmark_spark)
 app.add_typer(workflow.app, name="workflow")
+app.add_typer(papers.app, name="papers")
 
 
 def main() -> None:

@@ -16,7 +16,9 @@ EXTRAS = {
     "huggingface_hub": "teacher",
     "safetensors": "teacher",
     "spacy_thai": "pos",
-    "pycrfsuite": "baselines",
+    "pyspark": "spark",
+    "pandas": "spark",
+    "pyarrow": "spark",
     "sklearn": "baselines",
     "scipy": "baselines",
 }

@@ -1,5 +1,6 @@
 """A progress bar that appears only at a terminal, and only once the work proves long."""
 
+import logging
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -51,3 +52,9 @@ def reading_progress(files: Sequence[Path], output: Path) -> Iterator[Progress |
 
     with ExitStack() as stack:
         yield advance
+
+
+def log_progress() -> None:
+    """Show the log of a long training step on standard error."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("spacy_sentseg").setLevel(logging.INFO)

@@ -1,11 +1,12 @@
 """`sentseg workflow`: the steps of project.yml that are not spaCy's own commands."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
+
+from .progress import log_progress
 
 app = typer.Typer(
     help="The steps that build the bundled models. Long ones resume when run again.",
@@ -19,10 +20,7 @@ Labels = Annotated[Path, Argument(help="A folder of model-labelled shards.")]
 Output = Annotated[Path, Argument(help="The file to write.")]
 
 
-@app.callback()
-def _report_progress() -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("spacy_sentseg").setLevel(logging.INFO)
+app.callback()(log_progress)
 
 
 @app.command()
@@ -50,11 +48,20 @@ def teacher(
     layers: int = 10,
     frozen: int = 3,
     epochs: int = 3,
+    learn_rate: float = 1e-4,
 ) -> None:
     """Fine-tune XLM-R on the gold data."""
     from ..training.teacher import train_teacher
 
-    train_teacher(corpus, output, base=base, n_layers=layers, n_frozen=frozen, n_epochs=epochs)
+    train_teacher(
+        corpus,
+        output,
+        base=base,
+        n_layers=layers,
+        n_frozen=frozen,
+        n_epochs=epochs,
+        learn_rate=learn_rate,
+    )
 
 
 @app.command()
@@ -63,12 +70,15 @@ def label(
     network: Network,
     labels: Labels,
     characters: Annotated[int, Option(min=1, help="How much text to label.")],
+    skip: Annotated[int, Option(min=0, help="How many characters to pass over first.")] = 0,
     threads: Annotated[int | None, Option(min=1, help="Default: every core.")] = None,
 ) -> None:
     """Label the raw text with a transformer."""
     from ..training.label import label_corpus
 
-    label_corpus(corpus, network, labels, n_characters=characters, n_threads=threads)
+    label_corpus(
+        corpus, network, labels, n_characters=characters, n_skipped=skip, n_threads=threads
+    )
 
 
 @app.command()
@@ -86,7 +96,7 @@ def prune(
 
 @app.command()
 def distil_accurate(
-    corpus: Corpus, network: Network, labels: Labels, output: Output, learn_rate: float = 5e-5
+    corpus: Corpus, network: Network, labels: Labels, output: Output, learn_rate: float = 8e-5
 ) -> None:
     """Train a pruned transformer on its teacher's labels and the gold data."""
     from ..training.distil import distil_transformer
@@ -132,3 +142,14 @@ def release(
     from ..training.release import release_model
 
     typer.echo(f"{output}: threshold {release_model(corpus, model, output).threshold}")
+
+
+@app.command()
+def orchid_samples(
+    orchid: Annotated[Path, Argument(help="ORCHID, in UTF-8.")],
+    folder: Annotated[Path, Argument(help="The folder to write.")],
+) -> None:
+    """Write 100, 1,000 and all of the ORCHID sentences that the benchmark does not use."""
+    from ..corpora.orchid_sample import write_samples
+
+    write_samples(orchid, folder)

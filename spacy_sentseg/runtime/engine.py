@@ -18,7 +18,7 @@ from .rules import apply_rules
 Network = Callable[[Ints, Ints], Floats]
 """Features (windows, tokens, columns) and lengths -> emissions (windows, tokens, tags)."""
 
-_BATCH_TOKENS = {"tagger": 4096, "transformer": 0}
+_BATCH_TOKENS = {"tagger": 1536, "transformer": 0}
 """The transformer quantizes its activations as a whole, so each window must run alone."""
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import nlpo3
 
 _DICTIONARY = "spacy_sentseg"
+_MAX_RUN, _UNSETTLED_WORDS = 1000, 8
 # nlpo3 gets short runs of Thai letters only: it raises on a lone surrogate, and some of its
 # words hold a space.
-_RUNS = re.compile(r"([ก-ฺเ-๎]{1,1000})|[^\W\dก-๛_]+|\d+(?:[.,]\d+)*|\s+|.", re.DOTALL)
+_RUNS = re.compile(r"([ก-ฺเ-๎]+)|[^\W\dก-๛_]+|\d+(?:[.,]\d+)*|\s+|.", re.DOTALL)
 
 
 @cache
@@ -28,7 +29,19 @@ def split_words(text: str) -> list[str]:
     words: list[str] = []
     for run in _RUNS.finditer(text):
         if run.lastindex:
-            words += nlpo3.segment(run[0], _DICTIONARY)
+            words += _thai_words(run[0])
         else:
             words.append(run[0])
     return words
+
+
+def _thai_words(run: str) -> list[str]:
+    """A long run is read in parts. A part may end inside a word, so its last words are reread."""
+    words: list[str] = []
+    start = 0
+    while len(run) - start > _MAX_RUN:
+        found = nlpo3.segment(run[start : start + _MAX_RUN], _DICTIONARY)
+        found = found[:-_UNSETTLED_WORDS] or found[:1]
+        words += found
+        start += sum(map(len, found))
+    return words + nlpo3.segment(run[start:], _DICTIONARY)

@@ -1,5 +1,6 @@
 """Rewrite labelled text the ways people write it. No corpus keeps its original layout."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +13,10 @@ from ..text.words import split_words
 NO_SPACE_RATE = 0.11
 """The share of real boundaries that have no space, counted on TUD's source essays."""
 
+_NO_SPACE_AFTER_PARTICLE = 0.35
+"""Chat runs on after a polite particle. Our sources have few of them, so each must teach more."""
+_PARTICLES = (("ครับ", "ครับ", "นะครับ"), ("ค่ะ", "ค่ะ", "คะ", "นะคะ"), ("ค่ะ", "ครับ", "นะ", "จ้ะ"))
+_POLITE = re.compile(r"(?:ครับ|ค่ะ|คะ|จ้ะ|จ๊ะ|(?<!ช)นะ)\Z")
 _EMOJI = "😊😂😍😭🙏👍❤🔥😅🥰"
 _BULLETS = ("- ", "• ", "* ", "{}. ", "{}) ", "({}) ")
 _ENGLISH = (
@@ -56,7 +61,18 @@ def small_talk(sentences: Sequence[Passage], rng: Random) -> Passage:
     chosen = [rng.choice(sentences).text for _ in range(rng.choice((1, 2, 2, 3, 4, 6)))]
     if rng.random() < 0.85:
         chosen = [text.rstrip("? ") for text in chosen]
-    return Passage.from_sentences(chosen)
+    return Passage.from_sentences(_politely(chosen, rng) if rng.random() < 0.25 else chosen)
+
+
+def _politely(sentences: Sequence[str], rng: Random) -> list[str]:
+    """End most sentences with one speaker's particles."""
+    particles = rng.choice(_PARTICLES)
+    return [
+        s + rng.choice(particles)
+        if _is_thai(s[-1:]) and not _POLITE.search(s) and rng.random() < 0.8
+        else s
+        for s in sentences
+    ]
 
 
 def _restyle(sentences: list[str], rng: Random) -> list[str]:
@@ -76,11 +92,19 @@ def _restyle(sentences: list[str], rng: Random) -> list[str]:
         return [f"{left}{s}{right} " if rng.random() < 0.6 else f"{s} " for s in bare]
     if style < 0.24:
         return [s + rng.choice("\n\n\n ") for s in bare]
-    # Only Thai letters run together. The rate allows for the styles above and for other letters.
+    if style < 0.26:
+        bare = _politely(bare, rng)
+        sentences = [f"{s} " for s in bare]
     return [
-        s if _is_thai(s[-1:] + after[:1]) and rng.random() < NO_SPACE_RATE * 1.4 else written
+        s if _runs_on(s, after, rng) else written
         for s, written, after in zip(bare, sentences, [*bare[1:], ""], strict=True)
     ]
+
+
+def _runs_on(sentence: str, after: str, rng: Random) -> bool:
+    """Only Thai letters run together. The rate allows for other letters and the other styles."""
+    rate = _NO_SPACE_AFTER_PARTICLE if _POLITE.search(sentence) else NO_SPACE_RATE * 1.4
+    return _is_thai(sentence[-1:] + after[:1]) and rng.random() < rate
 
 
 def _is_thai(text: str) -> bool:

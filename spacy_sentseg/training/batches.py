@@ -20,11 +20,21 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 UNKNOWN = -1.0
 
 
+def mixed_precision() -> torch.autocast:
+    """bfloat16 products where the hardware has them. Emulated, they are slower than float32."""
+    native = (
+        torch.cuda.is_bf16_supported(including_emulation=False)
+        if DEVICE.type == "cuda"
+        else torch.cpu.get_capabilities().get("avx512_bf16", False)
+    )
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=bool(native))
+
+
 class Batch(NamedTuple):
     features: Tensor
     lengths: Tensor
     targets: Tensor
-    """The probability that each token starts a sentence, or UNKNOWN."""
+    """The chance that each token starts a sentence, its tag in a task with more, or UNKNOWN."""
     hints: Tensor
     """The teacher's states (batch, tokens, width), with a width of 0 if there are none."""
 
@@ -47,6 +57,12 @@ def start_targets(passages: Sequence[Passage], tokens: Tokens) -> Floats:
     return targets
 
 
+def word_targets(passages: Sequence[Passage], labels: Sequence[str]) -> Floats:
+    """For a network that reads the passages' own words: the number of each word's label."""
+    numbers = {label: number for number, label in enumerate(labels)} | {"": UNKNOWN}
+    return np.array([numbers[w.label] for p in passages for w in p.words], dtype=np.float32)
+
+
 def make_batches(
     passages: Sequence[Passage],
     featurizer: Featurizer,
@@ -55,11 +71,15 @@ def make_batches(
     hints: NDArray[np.float16] | None = None,
     max_tokens: int = 1024,
     window: int = MAX_TOKENS,
+    labels: Sequence[str] = (),
 ) -> list[Batch]:
-    """Shuffled batches of windows of like length. `hints` has a row for each token."""
+    """Shuffled batches of windows of like length. `hints` has a row for each token.
+
+    With `labels`, the task is to tag words with them, and not to find sentence starts.
+    """
     tokens = featurizer.tokenize([p.text for p in passages], [p.words for p in passages])
     features = featurizer(tokens)
-    targets = start_targets(passages, tokens)
+    targets = word_targets(passages, labels) if labels else start_targets(passages, tokens)
     if hints is None:
         hints = np.zeros((len(features), 0), dtype=np.float16)
     made = []

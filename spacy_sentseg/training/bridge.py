@@ -45,11 +45,17 @@ def _convert_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwar
 
 
 class Trainer:
-    """Puts a torch network into the component's Thinc model, and feeds it passages."""
+    """Puts a torch network into the component's Thinc model, and feeds it passages.
 
-    def __init__(self, thinc_model: Model, tagger: Tagger, file: ModelFile) -> None:
-        if tagger.settings.n_tags != 2:
-            raise ValueError("Sentence boundaries take two tags, so n_tags must be 2")
+    It learns sentence starts, or with `labels` the label of each word.
+    """
+
+    def __init__(
+        self, thinc_model: Model, tagger: Tagger, file: ModelFile, labels: Sequence[str] = ()
+    ) -> None:
+        if tagger.settings.n_tags != (n_tags := len(labels) or 2):
+            raise ValueError(f"This task takes {n_tags} tags, so n_tags must be {n_tags}")
+        self._labels = labels
         self._thinc_model, self._tagger, self.file = thinc_model, tagger, file
         self._rng = Random(0)
         objective = Objective(tagger)
@@ -59,7 +65,11 @@ class Trainer:
 
     @classmethod
     def new(
-        cls, thinc_model: Model, settings: NetworkSettings, passages: Sequence[Passage]
+        cls,
+        thinc_model: Model,
+        settings: NetworkSettings,
+        passages: Sequence[Passage],
+        labels: Sequence[str] = (),
     ) -> "Trainer":
         featurizer = Featurizer.fit(
             [passage.text for passage in passages],
@@ -70,11 +80,11 @@ class Trainer:
             min_ngram_count=settings.min_ngram_count,
         )
         tagger = Tagger(settings, featurizer.n_rows)
-        return cls(thinc_model, tagger, describe(tagger, featurizer))
+        return cls(thinc_model, tagger, describe(tagger, featurizer), labels)
 
     @classmethod
-    def resume(cls, thinc_model: Model, file: ModelFile) -> "Trainer":
-        return cls(thinc_model, import_tagger(file), file)
+    def resume(cls, thinc_model: Model, file: ModelFile, labels: Sequence[str] = ()) -> "Trainer":
+        return cls(thinc_model, import_tagger(file), file, labels)
 
     def backpropagate(
         self, passages: Sequence[Passage], cross_view: CrossViewSettings | None = None
@@ -82,7 +92,12 @@ class Trainer:
         """Add to the gradients, and give the loss."""
         file, total = self.file, 0.0
         for batch in make_batches(
-            passages, file.featurizer, self._rng, max_tokens=_MAX_TOKENS, window=file.window
+            passages,
+            file.featurizer,
+            self._rng,
+            max_tokens=_MAX_TOKENS,
+            window=file.window,
+            labels=self._labels,
         ):
             loss, backpropagate = self._thinc_model.begin_update((batch, cross_view))
             backpropagate(np.ones_like(loss))

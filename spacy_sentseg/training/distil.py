@@ -16,6 +16,7 @@ from ..network.transformer import Transformer
 from ..text.features import Featurizer
 from ..text.subwords import Subwords
 from .batches import DEVICE, Batch, make_batches
+from .calibrate import calibrate
 from .export import describe, export_tagger
 from .finetune import finetune, hint_loss, load_transformer, save_transformer
 from .label import hints_path
@@ -57,6 +58,7 @@ def distil_transformer(
     data += hinted_batches([s for s in shards if s not in plain], featurizer, rng, max_tokens=1024)
     rng.shuffle(data)
     finetune(student, data, learn_rate=learn_rate, n_frozen=0, output=output)
+    calibrate(student, featurizer, corpus)
     save_transformer(student, featurizer, output)
 
 

@@ -13,7 +13,7 @@ from ..network.layers import length_mask
 from ..network.transformer import Transformer, TransformerSettings
 from ..text.features import Featurizer
 from ..text.subwords import Subwords
-from .batches import DEVICE, UNKNOWN, Batch
+from .batches import DEVICE, UNKNOWN, Batch, mixed_precision
 from .loop import train
 
 _HINT_WEIGHT = 0.05
@@ -52,7 +52,8 @@ class _Objective(nn.Module):
         return head.requires_grad_(False)
 
     def forward(self, batch: Batch) -> Tensor:
-        layers = self.network.encode(batch.features, batch.lengths)
+        with mixed_precision():
+            layers = self.network.encode(batch.features, batch.lengths)
         # Nobody asks about a window's first token, and as a label it would teach only that.
         emissions, targets = self.network.head(layers[-1])[:, 1:], batch.targets[:, 1:]
         known = targets != UNKNOWN

@@ -11,7 +11,10 @@ from .batches import UNKNOWN, Batch
 
 def label_loss(tagger: Tagger, emissions: Tensor, batch: Batch) -> Tensor:
     targets = batch.targets[:, :, None]
-    distributions = torch.cat([1 - targets, targets], dim=2) * (targets != UNKNOWN)
+    if (n_tags := tagger.settings.n_tags) == 2:
+        distributions = torch.cat([1 - targets, targets], dim=2) * (targets != UNKNOWN)
+    else:
+        distributions = (targets == torch.arange(n_tags, device=targets.device)).to(targets.dtype)
     return tagger.crf.loss(emissions, distributions, length_mask(emissions, batch.lengths))
 
 

@@ -2,6 +2,7 @@
 
 XLM-R has a few channels that are far larger than the rest, and quantizing activations beside them
 ruins it. So each channel is first scaled down, and its weights up, as in SmoothQuant.
+In the feed-forward blocks a few tokens stand out too, so there each token gets its own scale.
 """
 
 from collections.abc import Sequence
@@ -19,6 +20,8 @@ from .export import store_as_half, to_onnx
 
 _MAX_WEIGHT = 63
 """Eight-bit weights would overflow the 16-bit sums that AVX2 makes of pairs of products."""
+_SMOOTHING = 0.55
+_LAST_AXIS = "last_axis"
 
 
 @torch.no_grad()
@@ -48,6 +51,25 @@ def _integers(weights: np.ndarray, largest: int) -> tuple[np.ndarray, np.ndarray
     return (weights / scales).round().astype(np.int8), scales.astype(np.float32)
 
 
+def _integer_map(name: str, source: str, *, bias: str, output: str) -> list[onnx.NodeProto]:
+    node = helper.make_node
+    product = partial(node, "DynamicQuantizeMatMul", domain="com.microsoft")
+    matrix = [f"{name}:int8", f"{name}:scale"]
+    smooth, size, peak, unit, small, full = (f"{name}:{step}" for step in range(6))
+    nodes = [node("Mul", [source, f"{name}:smoothing"], [smooth])]
+    if not name.endswith(".output.weight"):
+        return [*nodes, product([smooth, *matrix, "", bias], [output])]
+    return [
+        *nodes,
+        node("Abs", [smooth], [size]),
+        node("ReduceMax", [size, _LAST_AXIS], [peak]),
+        node("Div", [smooth, peak], [unit]),
+        product([unit, *matrix], [small]),
+        node("Mul", [small, peak], [full]),
+        node("Add", [full, bias], [output]),
+    ]
+
+
 def quantize(network: nn.Module, sample: Sequence[Batch]) -> bytes:
     """The ONNX graph of a transformer, or of a module that holds one."""
     ranges = _input_ranges(network, sample)
@@ -65,30 +87,24 @@ def quantize(network: nn.Module, sample: Sequence[Batch]) -> bytes:
 
     # A linear map is exported as Transpose(weight), MatMul and Add(bias).
     transposed: dict[str, str] = {}
-    products: dict[str, list[str]] = {}
+    products: dict[str, tuple[str, str]] = {}
     for node in model.graph.node:
         if node.op_type == "Transpose" and node.input[0] in ranges:
             transposed[node.output[0]] = node.input[0]
         elif node.op_type == "MatMul" and node.input[1] in transposed:
-            name = transposed[node.input[1]]
+            products[node.output[0]] = transposed[node.input[1]], node.input[0]
+        elif node.op_type == "Add" and node.input[1] in products:
+            name, source = products[node.input[1]]
             matrix, sizes = weights.pop(name), ranges[name].cpu().numpy().clip(min=1e-3)
-            smoothing = np.sqrt(sizes / np.abs(matrix).max(axis=0).clip(min=1e-3))
+            smoothing = sizes**_SMOOTHING / np.abs(matrix).max(axis=0) ** (1 - _SMOOTHING)
             integers, scales = _integers(matrix * smoothing, _MAX_WEIGHT)
             weights[f"{name}:int8"], weights[f"{name}:scale"] = integers.T, scales[:, 0]
             weights[f"{name}:smoothing"] = 1 / smoothing
-            inputs = [f"{name}:input", f"{name}:int8", f"{name}:scale", ""]
-            nodes.append(helper.make_node("Mul", [node.input[0], f"{name}:smoothing"], inputs[:1]))
-            products[node.output[0]] = inputs
-        elif node.op_type == "Add" and node.input[1] in products:
-            inputs = [*products[node.input[1]], node.input[0]]
-            nodes.append(
-                helper.make_node(
-                    "DynamicQuantizeMatMul", inputs, node.output, domain="com.microsoft"
-                )
-            )
+            nodes += _integer_map(name, source, bias=node.input[0], output=node.output[0])
         else:
             nodes.append(node)
 
+    weights[_LAST_AXIS] = np.array([-1])
     tensors = [numpy_helper.from_array(value, name) for name, value in weights.items()]
     graph = helper.make_graph(nodes, "transformer", model.graph.input, model.graph.output, tensors)
     opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]

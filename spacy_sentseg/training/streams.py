@@ -59,11 +59,11 @@ def endless_labelled(path: Path, rng: Random) -> Iterator[Passage]:
     return _endless(lambda: (p for f in rng.sample(files, len(files)) for p in read(f)), path)
 
 
-def endless_unlabelled(path: Path, rng: Random) -> Iterator[Passage]:
+def endless_unlabelled(path: Path, rng: Random, encoding: str = "utf-8") -> Iterator[Passage]:
     """Paragraph-sized pieces, drawn from the files in proportion to their sizes."""
 
     def pieces(file: Path) -> Iterator[Passage]:
-        for document in read_raw(file):
+        for document in read_raw(file, encoding):
             yield from (Passage(m[0], partial=True) for m in _PIECE.finditer(document.text))
 
     files = list_files(Path(path))

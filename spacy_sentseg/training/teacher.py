@@ -8,17 +8,24 @@ import torch
 from ..corpora import read
 from ..text.features import Featurizer
 from .batches import make_batches
+from .calibrate import calibrate
 from .finetune import finetune, save_transformer
 from .prepare import RAW, gold_and_short
 from .streams import gold_epoch
 from .xlmr import load_xlmr
 
 N_PIECES = 8000
-_LEARN_RATE = 1e-4
 
 
 def train_teacher(
-    corpus: Path, output: Path, *, base: str, n_layers: int, n_frozen: int, n_epochs: int
+    corpus: Path,
+    output: Path,
+    *,
+    base: str,
+    n_layers: int,
+    n_frozen: int,
+    n_epochs: int,
+    learn_rate: float,
 ) -> None:
     """The raw text only chooses which of the pieces that are not Thai to keep."""
     rng = Random(0)
@@ -32,5 +39,6 @@ def train_teacher(
         for _ in range(n_epochs)
         for batch in make_batches(gold_epoch(gold, short, rng), featurizer, rng)
     ]
-    finetune(network, data, learn_rate=_LEARN_RATE, n_frozen=n_frozen, output=output)
+    finetune(network, data, learn_rate=learn_rate, n_frozen=n_frozen, output=output)
+    calibrate(network, featurizer, corpus)
     save_transformer(network, featurizer, output)

@@ -1,0 +1,98 @@
+"""The n-gram CRF: row (d) of Saetia et al. 2019, Tables 3 and 4."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+import pycrfsuite
+
+from ..corpora.passage import Passage, Word
+from ..text.characters import KINDS, to_codes
+from ..text.words import split_words
+from .spaces import word_texts
+
+_START, _INSIDE = "sb", "nsb"
+_TRAINING = {
+    "c2": 1.0,
+    "max_iterations": 15,
+    "calibration.eta": 0.02,
+    "calibration.samples": 100,
+    "calibration.candidates": 4,
+}
+"""For stochastic gradient descent, which comes close to L-BFGS in a quarter of the time."""
+
+
+def _with_words(passage: Passage) -> Passage:
+    """Raw text gets dictionary words, with no tags."""
+    if passage.words:
+        return passage
+    edges = accumulate(map(len, split_words(passage.text)), initial=0)
+    return replace(passage, words=tuple(Word(*edge) for edge in pairwise(edges)))
+
+
+def features(passage: Passage) -> list[tuple[str, ...]]:
+    """What equation 7 embeds: the unigram, bigram and trigram of words, types and tags, at each
+    token and at its two neighbours.
+    """
+    texts = word_texts(passage)
+    types = KINDS.take(to_codes("".join(text[0] for text in texts)), mode="clip")
+    channels = {"w": texts, "k": list(map(str, types.tolist()))}
+    if any(word.pos for word in passage.words):
+        channels["t"] = [word.pos for word in passage.words]
+    columns = []
+    for name, values in channels.items():
+        row = ["", "", *values, "", ""]
+        bigrams = [f"{first}\t{second}" for first, second in pairwise(row)]
+        trigrams = [f"{pair}\t{third}" for pair, third in zip(bigrams, row[2:], strict=False)]
+        for order, grams in enumerate((row[1:], bigrams, trigrams), 1):
+            for shift in range(3):
+                prefix = f"{name}{order}{shift}="
+                columns.append([prefix + gram for gram in grams[shift : shift + len(texts)]])
+    return list(zip(*columns, strict=True))
+
+
+class NgramCRF:
+    """Labels each word as the start of a sentence or not."""
+
+    def _labels(self, passage: Passage) -> list[str]:
+        starts = {0, *passage.boundaries}
+        return [_START if word.start in starts else _INSIDE for word in passage.words]
+
+    def _annotate(self, passage: Passage) -> Passage:
+        words = enumerate(passage.words[1:], 1)
+        return replace(
+            passage, starts={w.start: self._tagger.marginal(_START, n) for n, w in words}
+        )
+
+    def fit(self, passages: Iterable[Passage]) -> Self:
+        trainer = pycrfsuite.Trainer("l2sgd", _TRAINING, verbose=False)
+        for passage in map(_with_words, passages):
+            trainer.append(features(passage), self._labels(passage))
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "model.crfsuite")
+            trainer.train(str(path))
+            self._model = path.read_bytes()  # the tagger reads these bytes in place
+        self._tagger = pycrfsuite.Tagger()
+        self._tagger.open_inmemory(self._model)
+        return self
+
+    def predict(self, passages: Sequence[Passage]) -> list[Passage]:
+        found = []
+        for passage in map(_with_words, passages):
+            self._tagger.set(features(passage))
+            found.append(self._annotate(passage))
+        return found
+
+
+class PunctuationCRF(NgramCRF):
+    """Labels each word with the mark that follows it."""
+
+    def _labels(self, passage: Passage) -> list[str]:
+        return [word.label for word in passage.words]
+
+    def _annotate(self, passage: Passage) -> Passage:
+        pairs = zip(passage.words, self._tagger.tag(), strict=True)
+        return replace(passage, words=tuple(word._replace(label=label) for word, label in pairs))

@@ -1,0 +1,64 @@
+"""`sentseg papers`: the experiments of the two papers."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..files import STANDARD_STREAM, write_lines
+from .tables import table
+
+app = typer.Typer(
+    help="Run the papers' experiments, and make their tables.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Results = Annotated[Path, Argument(help="The folder that keeps each finished fold.")]
+
+
+@app.command()
+def run(
+    data: Annotated[Path, Argument(help="The folder that `sentseg fetch` filled.")],
+    results: Results,
+    names: Annotated[list[str], Argument(help="Tables, such as orchid, or rows: orchid/g.")],
+    folds: Annotated[int, Option(min=1, help="Run only the first so many folds.")] = 10,
+    configs: Annotated[Path, Option(help="The project's configs folder.")] = Path("configs"),
+    teacher: Annotated[Path | None, Option(help="From `sentseg workflow teacher`.")] = None,
+) -> None:
+    """Run the folds that are not finished yet."""
+    from ..papers import catalogue, systems
+    from ..papers.run import run as run_rows
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("spacy_sentseg").setLevel(logging.INFO)
+    run_rows(catalogue.select(names), systems.Inputs(data, configs, results, teacher), folds)
+
+
+@app.command()
+def report(
+    results: Results,
+    json: Annotated[Path | None, Option(help="Write every figure here.")] = None,
+    page: Annotated[Path | None, Option(help="Rewrite the marked tables of this page.")] = None,
+    plot: Annotated[Path | None, Option(help="Draw the ablations in this SVG file.")] = None,
+) -> None:
+    """Print the tables of the finished folds, beside the papers' figures."""
+    from ..papers import markdown, summary
+
+    figures = summary.summarise(results)
+    blocks = {
+        name: list(table(header, rows, n_labels=n_labels))
+        for name, (header, rows, n_labels) in markdown.cells(figures).items()
+    }
+    if json:
+        summary.write(figures, json)
+    if page:
+        markdown.rewrite(page, blocks)
+    if plot:
+        from ..papers.plot import draw_ablations
+
+        draw_ablations(figures, plot)
+    lines = (line for name, block in blocks.items() for line in (f"## {name}", "", *block, ""))
+    write_lines(lines, STANDARD_STREAM)

@@ -1,0 +1,1 @@
+"""The experiments of the two papers, and the tables made from their results."""

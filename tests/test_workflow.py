@@ -1,0 +1,127 @@
+"""Runs project.yml on a tiny made-up corpus, with a tiny XLM-R as the teacher."""
+
+import hashlib
+import io
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import sentencepiece
+import spacy
+from transformers import XLMRobertaConfig, XLMRobertaModel
+
+from spacy_sentseg import Segmenter
+from spacy_sentseg.evaluation.scoring import score
+
+ROOT = Path(__file__).parents[1]
+VARIABLES = {
+    "source": "source",
+    "manifest": "manifest.json",
+    "models": "models",
+    "teacher_base": "xlmr",
+    "teacher_layers": 4,
+    "student_skip": 0,
+    "pruned_weights": 5000,
+    "paper_steps": 4,
+    "fast_epochs": 60,
+    "fast_steps": 4,
+}
+
+
+def corpus_files(passages):
+    rows = [(p.source, sentence.strip()) for p in passages for sentence in p.sentences]
+    names, sentences = zip(*rows, strict=True)
+    return {
+        "ntrex/DOCUMENT_IDS.tsv": names,
+        "ntrex/newstest2019-ref.tha.txt": sentences,
+        "flores/metadata_dev.tsv": ["URL", *names],
+        "flores/tha_Thai.dev": sentences,
+        "ud_thai_tud/all.conllu": [
+            f"# filename = {name}-PART1\n# sent_id = {n}\n# text = {sentence}\n"
+            for n, (name, sentence) in enumerate(rows)
+        ],
+        "ud_thai_tud/paragraph_order.tsv": [
+            "filename\tposition\tsent_id\tsplit",
+            f"{names[0]}-PART1\t1\t0\ttest",
+        ],
+        "short_sentences/talk.txt": sentences[:30],
+        "raw/talk.jsonl": [json.dumps({"text": p.text}) for p in passages],
+        "benchmark/toy.jsonl": [json.dumps({"sentences": p.sentences}) for p in passages[:5]],
+    }
+
+
+def write_xlmr(folder, texts):
+    pieces = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([*texts, "...", "😊", "น้ำ"]),
+        model_writer=pieces,
+        vocab_size=64,
+        character_coverage=1.0,
+        hard_vocab_limit=False,
+        minloglevel=2,
+    )
+    config = XLMRobertaConfig(
+        vocab_size=66, hidden_size=16, num_hidden_layers=4, num_attention_heads=2,
+        intermediate_size=32,
+    )  # fmt: skip
+    XLMRobertaModel(config).save_pretrained(folder)
+    (folder / "sentencepiece.bpe.model").write_bytes(pieces.getvalue())
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, toy_passages):
+    folder = tmp_path_factory.mktemp("project")
+    shutil.copy(ROOT / "project.yml", folder)
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    manifest = []
+    for name, lines in corpus_files(toy_passages).items():
+        path, content = folder / "source" / name, "".join(f"{line}\n" for line in lines).encode()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        manifest.append({"path": name, "sha256": hashlib.sha256(content).hexdigest()})
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    write_xlmr(folder / "xlmr", [passage.text for passage in toy_passages])
+    return folder
+
+
+def spacy_command(folder, *arguments):
+    command = [sys.executable, "-m", "spacy", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def run(project, workflow):
+    overrides = [f"--vars.{name}={value}" for name, value in VARIABLES.items()]
+    return spacy_command(project, "project", "run", workflow, ".", *overrides)
+
+
+def test_the_papers_workflow_trains_with_and_without_cvt(project):
+    assert "crfcut" in run(project, "paper")
+    plain, cvt = (
+        Segmenter(project / "work" / name / "model-last") for name in ("paper", "paper-cvt")
+    )
+    assert plain.engine.model.graph != cvt.engine.model.graph
+
+
+def test_the_models_workflow_builds_both_models_and_a_package(project, toy_passages):
+    run(project, "models")
+    for name, architecture in (("fast", "tagger"), ("accurate", "transformer")):
+        segmenter = Segmenter(project / "models" / f"{name}.sentseg")
+        assert segmenter.engine.model.architecture == architecture
+        assert score(segmenter.split_many, toy_passages).recall > 0.5
+
+    (wheel,) = project.glob("work/th_sentseg-*/dist/*.whl")
+    shutil.unpack_archive(wheel, project / "unpacked", "zip")
+    (saved,) = project.glob("unpacked/th_sentseg/th_sentseg-*")
+    text = toy_passages[0].text
+    expected = Segmenter(project / "models" / "fast.sentseg").spans(text)
+    assert {s.start_char for s in spacy.load(saved)(text).sents} <= {s.start for s in expected}
+
+    convert = ["convert", "work/corpus/dev.jsonl", "-o", "dev.spacy"]
+    subprocess.run([sys.executable, "-m", "spacy_sentseg.cli", *convert], cwd=project, check=True)
+    spacy_command(project, "evaluate", str(saved), "dev.spacy", "--output", "scores.json")
+    assert json.loads((project / "scores.json").read_text())["boundary_r"] > 0.5

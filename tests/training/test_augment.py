@@ -1,0 +1,48 @@
+from itertools import islice
+from random import Random
+
+from spacy_sentseg.corpora import Passage
+from spacy_sentseg.training.augment import augment, excerpts
+from spacy_sentseg.training.raw_text import varied_passages
+from spacy_sentseg.training.streams import endless_unlabelled
+
+
+def letters(text):
+    return "".join(character for character in text if "ก" <= character <= "๎")
+
+
+def test_labels_move_with_their_sentences(toy_passages):
+    rng, gaps = Random(0), []
+    for passage in toy_passages * 20:
+        changed = augment(passage, rng)
+        found = [letters(sentence) for sentence in changed.sentences if letters(sentence)]
+        expected = [letters(sentence) for sentence in passage.sentences]
+        assert found[:-1] == expected[: max(0, len(found) - 1)]  # the last may be unfinished
+        assert not any(changed.text[at].isspace() for at in changed.boundaries)
+        gaps += [changed.text[at - 1].isspace() for at in changed.boundaries]
+    assert 0.08 < 1 - sum(gaps) / len(gaps) < 0.14
+
+
+def test_excerpts_keep_every_sentence(toy_passages):
+    for passage in toy_passages:
+        parts = excerpts(passage, Random(1), max_length=50)
+        found = [sentence.strip() for part in parts for sentence in part.sentences]
+        assert found == [sentence.strip() for sentence in passage.sentences]
+
+
+def test_raw_text_loses_repeats_and_comes_by_weight():
+    documents = [
+        Passage(f"{name}เรื่องที่ {n}\nท้ายกระดาษ\nNot Thai at all", source=f"{source}/{n}")
+        for name, source in (("ข่าว", "news"), ("นิทาน", "tales"))
+        for n in range(200)
+    ]
+    passages = varied_passages(documents, {"news": 0.1})
+    text = " ".join(passage.text for passage in passages)
+    assert (len(passages), text.count("ท้ายกระดาษ"), text.count("Thai")) == (400, 1, 0)
+    assert sum(passage.source.startswith("news") for passage in passages[:100]) < 20
+
+
+def test_unlabelled_text_never_runs_out(tmp_path):
+    (tmp_path / "raw.txt").write_text("ก" * 1000 + " ข", "utf-8")
+    pieces = [p.text for p in islice(endless_unlabelled(tmp_path, Random(0)), 4)]
+    assert pieces == ["ก" * 600, "ก" * 400 + " ข"] * 2
