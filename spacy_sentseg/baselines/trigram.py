@@ -112,7 +112,7 @@ class TrigramTagger:
         return tuple(reversed(words))
 
     def _edges(self, text: str) -> Edges:
-        """Known words, and the rest of the dictionary word, number or mark that holds the offset."""
+        """Known words, and the rest of the dictionary word, number or mark at the offset."""
         pieces = split_words(text)
         ends = accumulate(map(len, pieces))
         piece_end = [end for piece, end in zip(pieces, ends, strict=True) for _ in piece]

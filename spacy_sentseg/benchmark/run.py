@@ -26,11 +26,7 @@ _CRFCUT_SCRIPT = (
     "import sys; from pythainlp.tokenize import sent_tokenize; "
     "print(*sent_tokenize(open(sys.argv[1], encoding='utf-8').read()), sep='\\n')"
 )
-_MODULES = {
-    "crfcut": ["pycrfsuite"],
-    CRFCUT_COMMAND: ["pycrfsuite"],
-    "XLM-R float32": ["torch", "onnx"],
-}
+_MODULES = {"XLM-R float32": ["torch", "onnx"]}
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ EXTRAS = {
     "pyarrow": "spark",
     "sklearn": "baselines",
     "scipy": "baselines",
+    "matplotlib": "baselines",
 }
 """The extra that brings each optional module."""
 

@@ -1,15 +1,13 @@
 """`sentseg evaluate`."""
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, echo
+from typer import Argument, Option
 
 from ..corpora import corpus_files, read
 from ..files import STANDARD_STREAM, plain_name, refuse_overwrite, to_json, write_lines
-from .errors import missing_module
 from .options import (
     CorpusFormatOption,
     EncodingOption,
@@ -87,11 +85,7 @@ def evaluate(
         for name in model or ["fast"]
     }
     if peers:
-        if find_spec("pycrfsuite"):
-            systems["crfcut"] = crfcut
-        else:
-            echo(f"crfcut is left out, since {missing_module('pycrfsuite')}", err=True)
-        systems["every space"] = every_space
+        systems |= {"crfcut": crfcut, "every space": every_space}
     results = report.evaluate(
         systems,
         sets,

@@ -1,6 +1,6 @@
 """`sentseg papers`: the experiments of the two papers."""
 
-import logging
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from ..files import STANDARD_STREAM, write_lines
+from .progress import log_progress
 from .tables import table
 
 app = typer.Typer(
@@ -32,8 +33,7 @@ def run(
     from ..papers import catalogue, systems
     from ..papers.run import run as run_rows
 
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("spacy_sentseg").setLevel(logging.INFO)
+    log_progress()
     run_rows(catalogue.select(names), systems.Inputs(data, configs, results, teacher), folds)
 
 
@@ -53,7 +53,7 @@ def report(
         for name, (header, rows, n_labels) in markdown.cells(figures).items()
     }
     if json:
-        summary.write(figures, json)
+        write_lines([dumps(figures, indent=1)], json)
     if page:
         markdown.rewrite(page, blocks)
     if plot:

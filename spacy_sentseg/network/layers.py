@@ -4,13 +4,13 @@ No layer lets padding reach a real token, so a row's result never depends on its
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..text.features import Column
+from .onnx_operators import OnnxBiLSTM, OnnxTakeRows
 
 
 def length_mask(states: Tensor, lengths: Tensor) -> Tensor:
@@ -18,8 +18,15 @@ def length_mask(states: Tensor, lengths: Tensor) -> Tensor:
     return torch.arange(states.shape[1], device=states.device) < lengths[:, None]
 
 
+def attention_bias(mask: Tensor) -> Tensor:
+    """(batch, tokens) -> (batch, 1, tokens), far below zero for padding."""
+    return torch.where(mask[:, None], 0.0, -1e4)
+
+
 def take_rows(states: Tensor, index: Tensor) -> Tensor:
     """states[b, index[b, s]], as one lookup: (batch, tokens, width) -> (batch, sites, width)."""
+    if torch.onnx.is_in_onnx_export():
+        return OnnxTakeRows.apply(states, index[:, :, None])
     rows = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
     return functional.embedding(index + rows, states.flatten(0, 1))
 
@@ -62,22 +69,8 @@ class Neighbours(nn.Module):
     """Equation 7: (batch, tokens, width) -> (batch, tokens, 3 * width)."""
 
     def forward(self, states: Tensor) -> Tensor:
-        edge = states.new_zeros(states.shape[0], 1, states.shape[2])
-        padded = torch.cat([edge, states, edge], dim=1)
+        padded = functional.pad(states, (0, 0, 1, 1))
         return torch.cat([padded[:, :-2], states, padded[:, 2:]], dim=2)
-
-
-class _OnnxBiLSTM(torch.autograd.Function):
-    """ONNX's LSTM takes the lengths itself. Tracing needs only the shape of its result."""
-
-    @staticmethod
-    def forward(_: Any, states: Tensor, *arguments: Any) -> Tensor:
-        return states.new_zeros(states.shape[0], 2, states.shape[1], arguments[-1])
-
-    @staticmethod
-    def symbolic(graph: Any, *arguments: Any) -> Any:
-        *inputs, width = arguments
-        return graph.op("LSTM", *inputs, hidden_size_i=width, direction_s="bidirectional")
 
 
 class BiLSTM(nn.Module):
@@ -107,8 +100,7 @@ class BiLSTM(nn.Module):
             for name in ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0")
         )
         inputs = (states.transpose(0, 1), weights, recurrence, torch.cat(biases, 1), lengths.int())
-        output = _OnnxBiLSTM.apply(*inputs, self.width)
-        return output.permute(2, 0, 1, 3).reshape(states.shape[0], -1, 2 * self.width)
+        return OnnxBiLSTM.apply(*inputs, self.width)
 
 
 class SelfAttention(nn.Module):
@@ -116,14 +108,14 @@ class SelfAttention(nn.Module):
 
     def __init__(self, *, input_width: int, projection_width: int, width: int) -> None:
         super().__init__()
-        self.query = nn.Linear(input_width, projection_width)
+        self.query = nn.Linear(input_width, projection_width, bias=False)
         self.key = nn.Linear(input_width, projection_width, bias=False)
         self.value = nn.Linear(input_width, projection_width, bias=False)
-        self.output = nn.Linear(input_width + projection_width, width)
+        self.output = nn.Linear(input_width + projection_width, width, bias=False)
         self.scale = projection_width**-0.5
 
-    def forward(self, asking: Tensor, states: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, asking: Tensor, states: Tensor, bias: Tensor) -> Tensor:
         """`asking` (batch, sites, input_width) attends to `states` -> (batch, sites, width)."""
         scores = (self.query(asking) * self.scale) @ self.key(states).transpose(1, 2)
-        weights = (scores + (~mask[:, None]).to(scores.dtype) * -1e4).softmax(dim=2)
+        weights = (scores + bias).softmax(dim=2)
         return self.output(torch.cat([asking, weights @ self.value(states)], dim=2))

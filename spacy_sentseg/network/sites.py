@@ -1,10 +1,14 @@
 """The tokens at which the upper layers run."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
 from ..text.characters import Kind
 from .layers import take_rows
+
+_AFTER_ALL = 2**31
 
 
 class AllTokens:
@@ -25,10 +29,9 @@ class Spaces:
         counts = self._chosen.long().cumsum(dim=1)
         self._ranks = counts - 1
         self.lengths = counts[:, -1]
-        # Other tokens all land in column 0, which is then cut off.
-        index = torch.zeros_like(torch.cat([counts[:, :1], counts], dim=1))
-        index = index.scatter(1, counts * self._chosen, positions + torch.zeros_like(counts))
-        self._index = index[:, 1 : self.lengths.max() + 1]
+        order = torch.where(self._chosen, positions, _AFTER_ALL)
+        most: Any = self.lengths.max()  # as an int, tracing would fix it
+        self._index = order.topk(most, largest=False).indices
 
     def pick(self, states: Tensor) -> Tensor:
         return take_rows(states, self._index)

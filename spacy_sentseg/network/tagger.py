@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from .crf import CRF
-from .layers import BiLSTM, Neighbours, NgramEmbeddings, SelfAttention, length_mask
+from .layers import BiLSTM, Neighbours, NgramEmbeddings, SelfAttention, attention_bias, length_mask
 from .settings import NetworkSettings
 from .sites import AllTokens, Spaces
 
@@ -31,7 +31,7 @@ class Tagger(nn.Module):
         self.local_dropout = nn.Dropout(s.local_dropout)
         self.dropout = nn.Dropout(s.dropout)
         if s.projection_width:
-            projection = nn.Linear(3 * width, s.projection_width)
+            projection = nn.Linear(3 * width, s.projection_width, bias=False)
             self.local = nn.Sequential(self.local_dropout, Neighbours(), projection, nn.ReLU())
             width = s.projection_width
         elif s.use_ngrams:
@@ -73,7 +73,11 @@ class Tagger(nn.Module):
         unigrams, embedded = self.embeddings(features)
         local = self.local(embedded * mask[:, :, None].to(embedded.dtype))
         recurrent = self.dropout(self.recurrent(local, lengths))
-        distant = self.distant(sites.pick(unigrams), unigrams, mask) if self.distant else None
+        distant = (
+            self.distant(sites.pick(unigrams), unigrams, attention_bias(mask))
+            if self.distant
+            else None
+        )
         return LowLevel(recurrent, distant, sites)
 
     def high_level(self, low: LowLevel) -> Tensor:
@@ -84,8 +88,8 @@ class Tagger(nn.Module):
         for layer in self.upper:
             states = self.dropout(layer(states, low.sites.lengths))
         if self.upper_attention:
-            mask = length_mask(states, low.sites.lengths)
-            states = self.dropout(self.upper_attention(states, states, mask))
+            bias = attention_bias(length_mask(states, low.sites.lengths))
+            states = self.dropout(self.upper_attention(states, states, bias))
         return states
 
     def emit(self, low: LowLevel, high: Tensor) -> Tensor:

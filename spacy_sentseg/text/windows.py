@@ -25,8 +25,11 @@ def windows(paragraphs: Ints, *, size: int, margin: int) -> list[Window]:
     """As few windows as give each token `margin` tokens of context, all alike in a paragraph."""
     found = []
     for begin, end in pairwise(paragraphs.tolist()):
+        if end - begin <= size:
+            found.append(Window(end - begin, begin, begin, end))
+            continue
         inner = end - begin - 2 * margin
-        count = max(1, -(-inner // (size - 2 * margin)))
+        count = -(-inner // (size - 2 * margin))
         first = begin
         for index in range(1, count + 1):
             last = end if index == count else begin + margin + inner * index // count
@@ -53,6 +56,9 @@ def batches(found: list[Window], *, max_tokens: int) -> Iterator[list[Window]]:
 
 def gather(features: NDArray[T], group: list[Window]) -> tuple[NDArray[T], Ints]:
     """Features (windows, tokens, columns) and lengths. The padding holds arbitrary valid rows."""
+    if len(group) == 1:  # a view, which saves a short text a twentieth of its time
+        length, start, *_ = group[0]
+        return features[None, start : start + length], np.array([length], dtype=np.int64)
     lengths, starts = np.array(group, dtype=np.int64).T[:2]
     rows = starts[:, None] + np.arange(max(window.length for window in group))
     return features.take(rows, axis=0, mode="clip"), np.ascontiguousarray(lengths)

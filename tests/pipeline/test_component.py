@@ -130,7 +130,8 @@ nlp = spacy.blank("th")
 nlp.add_pipe("thai_sentseg")
 if sys.argv[1] == "train":
     sys.modules["torch"].set_num_threads(2)
-    nlp.update([Example(nlp.make_doc({TEXT!r} * 50), nlp({TEXT!r} * 50))], sgd=nlp.resume_training())
+    text = {TEXT!r} * 50
+    nlp.update([Example(nlp.make_doc(text), nlp(text))], sgd=nlp.resume_training())
 for doc in nlp.pipe([{TEXT!r}] * 6, n_process=2, batch_size=2):
     assert [sentence.text.strip() for sentence in doc.sents] == {SENTENCES!r}
     assert list(doc.sents)[1][0]._.sent_start_prob > 0.5

@@ -74,10 +74,10 @@ def test_pos_tags_alone_can_carry_the_boundaries(toy_passages, tmp_path):
 
 def test_examples_written_for_spacys_senter_train_it_too():
     nlp = untrained(min_word_count=1)
-    doc = nlp.make_doc("แมวกินปลา หมากินข้าว")
+    doc = nlp.make_doc("แมวกินปลา หมากัดหนู")
     example = Example.from_dict(doc, {"sent_starts": [1, 0, 0, 1, 0, 0]})
     fit(nlp, [example])
-    assert [sentence.text for sentence in nlp(doc.text).sents] == ["แมวกินปลา", "หมากินข้าว"]
+    assert [sentence.text for sentence in nlp(doc.text).sents] == ["แมวกินปลา", "หมากัดหนู"]
 
 
 def test_cross_view_steps_change_the_weights_once_there_is_an_optimizer(toy_passages, tmp_path):

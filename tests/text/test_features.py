@@ -44,13 +44,13 @@ def test_ngrams_stop_at_paragraph_ends():
 def test_cut_offs_leave_rare_words_and_ngrams_unknown():
     columns = [Column("word", 1), Column("type", 1), Column("word", 2)]
     featurizer = Featurizer.fit(
-        ["แมวกินปลา", "แมวกินข้าว", "หมากินข้าว", "แมวกินข้าว"],
+        ["แมวกัดปลา", "แมวกัดหนู", "หมากัดหนู", "แมวกัดหนู"],
         unit="words",
         columns=columns,
         min_word_count=2,
         min_ngram_count=3,
     )
-    features = featurizer(featurizer.tokenize(["หมากินข้าว"]))[1:]
+    features = featurizer(featurizer.tokenize(["หมากัดหนู"]))[1:]
     assert (features[:, 0] > 0).tolist() == [False, True, True]
     assert (features[:, 2] > 0).tolist() == [False, False, True]
 

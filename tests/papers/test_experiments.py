@@ -1,0 +1,64 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from scipy.stats import ttest_rel
+from typer.testing import CliRunner
+
+from spacy_sentseg.cli import app
+from spacy_sentseg.corpora import Passage, Word
+from spacy_sentseg.evaluation.sequences import sequences
+from spacy_sentseg.evaluation.significance import compare
+from spacy_sentseg.papers import protocols
+
+
+def sentseg(*arguments):
+    result = CliRunner().invoke(app, ["papers", *map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def test_an_unfinished_sentence_opens_the_next_sequence():
+    words = tuple(Word(n, n + 1) for n in range(11))
+    passage = Passage("aaabbbbbbcc", {3: 1.0, 9: 1.0}, words=words)
+    assert [part.text for part in sequences(passage, 5)] == ["aaabb", "bbbbb", "bcc"]
+
+
+def test_every_document_is_tested_once_and_never_trained_on_then(data):
+    tested = []
+    for fold in range(10):
+        train, validation, test = protocols.ORCHID_AS_MET.split(data, fold)
+        sources = {passage.source for passage in test}
+        assert sources.isdisjoint(passage.source for passage in train + validation)
+        assert not any(passage.words for passage in test)
+        tested += sources
+    assert len(tested) == len(set(tested)) == 10
+
+
+def test_the_t_test_is_paired():
+    ours, theirs = [90.0, 92.5, 91.0], [89.0, 92.0, 89.5]
+    found = compare(dict(enumerate([*ours, 50.0])), dict(enumerate(theirs)))
+    assert found == pytest.approx((3, 1.0, ttest_rel(ours, theirs).pvalue))
+
+
+def test_folds_run_once_and_fill_the_tables(data, tmp_path):
+    configs, results, page = tmp_path / "configs", tmp_path / "results", tmp_path / "page.md"
+    shutil.copytree(Path(__file__).parents[2] / "configs", configs)
+    rows = ["spaces", "orchid/a", "orchid/b", "orchid/c", "orchid/d", "iwslt/d"]
+    sentseg("run", data, results, *rows, "orchid/g", "--folds", 1, "--configs", configs)
+    first = results / "spaces/winnow/fold-0/scores.json"
+    written = first.stat().st_mtime_ns
+    sentseg("run", data, results, *rows, "--folds", 2)
+    assert first.stat().st_mtime_ns == written
+
+    page.write_text("Before\n<!-- table: spaces -->\nold\n<!-- end -->\nAfter\n")
+    outputs = ["--json", tmp_path / "out.json", "--page", page, "--plot", tmp_path / "plot.svg"]
+    sentseg("report", results, *outputs)
+    figures = json.loads((tmp_path / "out.json").read_text())
+    assert figures["winnow_space_correct"] == 100
+    assert figures["iwslt_overall_f1"] is None
+    assert figures["orchid_f1"] > 0
+    assert all(figures["tables"]["orchid"]["rows"][key]["ours"]["f1"] > 90 for key in "abcd")
+    assert "2 of 10" in page.read_text() and "100.0 (89.13)" in page.read_text()
+    assert "\nold\n" not in page.read_text()
+    assert "+ distant" in (tmp_path / "plot.svg").read_text()
