@@ -17,15 +17,30 @@ vars:
     --weight thaigov_news=0.3 --weight constitutions=0.3 --weight wisesight=1.5
     --weight wikipedia_iapp=1.5 --weight short=1.5 --weight blog=2.5
   paper_steps: 20000
-  teacher_base: FacebookAI/xlm-roberta-base
-  teacher_layers: 10
-  teacher_characters: 1800000
-  # The pruned teacher labels what follows. The text between the two is held out.
-  student_skip: 2000000
-  student_characters: 18000000
-  pruned_weights: 32000000
+  teacher_base: FacebookAI/xlm-roberta-large
+  teacher_layers: 18
+  teacher_frozen: 6
+  teacher_characters: 4800000
+  student_base: FacebookAI/xlm-roberta-base
+  student_layers: 10
+  pruned_weights: 34000000
+  student_characters: 28000000
   fast_epochs: 20
   fast_steps: 3000
+  folds: 10
+  train_fast: >-
+    python -m spacy train configs/fast.cfg --gpu-id ${vars.gpu}
+    --paths.train ${vars.work}/corpus/train.jsonl --paths.short ${vars.work}/corpus/short.jsonl
+    --paths.dev ${vars.work}/corpus/dev.jsonl --paths.raw ${vars.work}/corpus/raw.jsonl.gz
+  from_scratch: >-
+    --components.thai_sentseg.model.settings.unit words --training.max_epochs 100
+    --components.thai_sentseg.model.settings.local_dropout 0.4
+    --components.thai_sentseg.model.settings.min_ngram_count 4
+    --training.max_steps 500 --training.optimizer.learn_rate.initial_rate 0.005
+  release: ${vars.sentseg} workflow release ${vars.work}/corpus
+  score: ${vars.sentseg} evaluate -m fast -m accurate --intervals --json
+  iwslt_train: ${vars.data}/iwslt/train_rebuilt.tsv.gz
+  papers_run: ${vars.sentseg} papers run --folds ${vars.folds} ${vars.data} ${vars.work}/papers
 
 workflows:
   paper: [fetch, convert, train, train-cvt, evaluate-paper]
@@ -43,7 +58,17 @@ workflows:
     - release-fast
     - evaluate
     - package
-  ablations: [ablate-fast, evaluate-ablations]
+  figures: [score, time, chart]
+  papers:
+    - fetch
+    - papers-spaces
+    - papers-orchid
+    - papers-cvt
+    - papers-as-met
+    - papers-iwslt-small
+    - papers-report
+  # Run `models` first.
+  papers-large: [papers-transformer, papers-iwslt, papers-report]
 
 commands:
   - name: fetch
@@ -93,7 +118,8 @@ commands:
     script:
       - >-
         ${vars.sentseg} workflow teacher ${vars.work}/corpus ${vars.work}/teacher.pt
-        --base ${vars.teacher_base} --layers ${vars.teacher_layers}
+        --base ${vars.teacher_base} --layers ${vars.teacher_layers} --frozen ${vars.teacher_frozen}
+        --epochs 2 --learn-rate 6e-5
     deps: ["${vars.work}/corpus"]
     outputs: ["${vars.work}/teacher.pt"]
 
@@ -107,12 +133,15 @@ commands:
     outputs: ["${vars.work}/teacher-labels"]
 
   - name: prune
-    help: Remove the heads and neurons that the teacher needs least
+    help: Fine-tune a smaller XLM-R briefly, and remove the heads and neurons that it needs least
     script:
       - >-
-        ${vars.sentseg} workflow prune ${vars.work}/corpus ${vars.work}/teacher.pt
+        ${vars.sentseg} workflow teacher ${vars.work}/corpus ${vars.work}/unpruned.pt
+        --base ${vars.student_base} --layers ${vars.student_layers} --epochs 1
+      - >-
+        ${vars.sentseg} workflow prune ${vars.work}/corpus ${vars.work}/unpruned.pt
         ${vars.work}/pruned.pt --weights ${vars.pruned_weights}
-    deps: ["${vars.work}/teacher.pt"]
+    deps: ["${vars.work}/corpus"]
     outputs: ["${vars.work}/pruned.pt"]
 
   - name: distil-accurate
@@ -132,19 +161,19 @@ commands:
     outputs: ["${vars.models}/accurate.sentseg"]
 
   - name: label-more
-    help: Label more raw text with the pruned teacher, which is twice as fast
+    help: Label more raw text with the accurate model, which is far faster than the teacher
     script:
       - >-
-        ${vars.sentseg} workflow label ${vars.work}/corpus ${vars.work}/pruned.pt ${vars.work}/labels
-        --skip ${vars.student_skip} --characters ${vars.student_characters}
-    deps: ["${vars.work}/pruned.pt"]
+        ${vars.sentseg} workflow label ${vars.work}/corpus ${vars.work}/accurate.pt ${vars.work}/labels
+        --characters ${vars.student_characters}
+    deps: ["${vars.work}/accurate.pt"]
     outputs: ["${vars.work}/labels"]
 
   - name: distil-fast
-    help: Start the paper's network from those labels and the teacher's hidden states
+    help: Start the paper's network from those labels and the accurate model's hidden states
     script:
       - >-
-        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/pruned.pt ${vars.work}/labels
+        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/accurate.pt ${vars.work}/labels
         ${vars.work}/distilled.sentseg --epochs ${vars.fast_epochs}
     deps: [configs/fast.cfg, "${vars.work}/labels"]
     outputs: ["${vars.work}/distilled.sentseg"]
@@ -153,11 +182,8 @@ commands:
     help: Train it on gold text and model labels as people write them, with cross-view training
     script:
       - >-
-        python -m spacy train configs/fast.cfg -o ${vars.work}/fast --gpu-id ${vars.gpu}
+        ${vars.train_fast} -o ${vars.work}/fast --training.max_steps ${vars.fast_steps}
         --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels
-        --paths.train ${vars.work}/corpus/train.jsonl --paths.short ${vars.work}/corpus/short.jsonl
-        --paths.dev ${vars.work}/corpus/dev.jsonl --paths.raw ${vars.work}/corpus/raw.jsonl.gz
-        --training.max_steps ${vars.fast_steps}
     deps: [configs/fast.cfg, "${vars.work}/distilled.sentseg"]
     outputs: ["${vars.work}/fast/model-last"]
 
@@ -199,3 +225,93 @@ commands:
       - >-
         ${vars.sentseg} evaluate ${vars.data}/benchmark/orchid.jsonl -m fast
         -m ${vars.work}/adapt/100 -m ${vars.work}/adapt/1000 -m ${vars.work}/adapt/all
+
+  - name: ablate-fast
+    help: What gold text, model labels and cross-view training each add to the fast model
+    script:
+      - >-
+        ${vars.train_fast} ${vars.from_scratch} --training.before_update.n_batches 0
+        -o ${vars.work}/ablations/gold
+      - ${vars.train_fast} ${vars.from_scratch} -o ${vars.work}/ablations/gold-cvt
+      - >-
+        ${vars.train_fast} --training.max_steps ${vars.fast_steps} --training.before_update.n_batches 0
+        --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels
+        -o ${vars.work}/ablations/no-cvt
+      - ${vars.release} ${vars.work}/ablations/gold/model-last ${vars.work}/ablations/gold.sentseg
+      - ${vars.release} ${vars.work}/ablations/gold-cvt/model-last ${vars.work}/ablations/gold-cvt.sentseg
+      - ${vars.release} ${vars.work}/distilled.sentseg ${vars.work}/ablations/labels.sentseg
+      - ${vars.release} ${vars.work}/ablations/no-cvt/model-last ${vars.work}/ablations/no-cvt.sentseg
+      - >-
+        ${vars.sentseg} evaluate ${vars.data}/benchmark --no-peers
+        -m ${vars.work}/ablations/gold.sentseg -m ${vars.work}/ablations/gold-cvt.sentseg
+        -m ${vars.work}/ablations/labels.sentseg -m ${vars.work}/ablations/no-cvt.sentseg -m fast
+
+  - name: score
+    help: Record the accuracy of the bundled models
+    script:
+      - ${vars.score} ${vars.data}/benchmark -o benchmarks/accuracy.json
+      - ${vars.score} ${vars.data}/benchmark --remove-spaces 0.11 -o benchmarks/spaces_removed.json
+      - ${vars.score} ${vars.data}/benchmark/pud.jsonl --sat-protocol -o benchmarks/pud_sat_protocol.json
+
+  - name: time
+    help: Record the speed of each interface. Keep the machine idle
+    script:
+      - ${vars.sentseg} benchmark ${vars.raw} --json -o benchmarks/speed.json
+
+  - name: chart
+    help: Draw the README's chart
+    script:
+      - ${vars.sentseg} workflow chart benchmarks/pud_sat_protocol.json benchmarks/speed.json docs/images/chart.svg
+
+  - name: train-winnow
+    help: Train thai_sentseg_winnow on ORCHID. Its scores are on the training text
+    script:
+      - >-
+        python -m spacy train configs/winnow.cfg -o ${vars.work}/winnow
+        --paths.train ${vars.data}/orchid/orchid97.crp.utf.gz --paths.dev ${vars.data}/benchmark/orchid.jsonl
+    outputs: ["${vars.work}/winnow/model-last"]
+
+  - name: train-punctuation
+    help: Train punct_restorer on the TED talks
+    script:
+      - >-
+        python -m spacy train configs/punctuation_small.cfg -o ${vars.work}/punctuation --gpu-id ${vars.gpu}
+        --paths.train ${vars.iwslt_train} --paths.dev ${vars.data}/iwslt/dev2012.tsv.gz
+    outputs: ["${vars.work}/punctuation/model-best"]
+
+  - name: papers-spaces
+    help: Table 1 of the 2001 paper
+    script: ["${vars.papers_run} spaces"]
+
+  - name: papers-orchid
+    help: Tables 3, 6 and 7 of the 2019 paper on ORCHID, and other readings of its protocol
+    script:
+      - ${vars.papers_run} orchid/a orchid/b orchid/c orchid/d orchid/e orchid/f orchid/g orchid/cnn orchid/mean
+      - ${vars.papers_run} readings
+
+  - name: papers-cvt
+    help: Rows (g) and (h) on the open Thai data
+    script: ["${vars.papers_run} cvt"]
+
+  - name: papers-as-met
+    help: ORCHID as users meet it
+    script: ["${vars.papers_run} as-met/crf as-met/g as-met/fast"]
+
+  - name: papers-transformer
+    help: The accurate model, fine-tuned on ORCHID under both protocols
+    script: ["${vars.papers_run} orchid/transformer as-met/transformer --transformer ${vars.work}/accurate.pt"]
+
+  - name: papers-iwslt-small
+    help: Table 4, with the small configuration
+    script: ["${vars.papers_run} iwslt/d iwslt-small"]
+
+  - name: papers-iwslt
+    help: Table 4, with the paper's configuration. It needs en_core_web_sm, and a GPU or days
+    script: ["${vars.papers_run} iwslt"]
+
+  - name: papers-report
+    help: Write the figures, the tables of docs/papers.md and the plot
+    script:
+      - >-
+        ${vars.sentseg} papers report ${vars.work}/papers --json benchmarks/papers.json
+        --page docs/papers.md --plot docs/images/ablations.svg

@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 import sentencepiece
 import spacy
+import srsly
 from transformers import XLMRobertaConfig, XLMRobertaModel
+from weasel.util import load_project_config
 
 from spacy_sentseg import Segmenter
 from spacy_sentseg.evaluation.scoring import score
@@ -23,7 +25,9 @@ VARIABLES = {
     "models": "models",
     "teacher_base": "xlmr",
     "teacher_layers": 4,
-    "student_skip": 0,
+    "teacher_frozen": 1,
+    "student_base": "xlmr",
+    "student_layers": 4,
     "pruned_weights": 5000,
     "paper_steps": 4,
     "fast_epochs": 60,
@@ -97,6 +101,14 @@ def spacy_command(folder, *arguments):
 def run(project, workflow):
     overrides = [f"--vars.{name}={value}" for name, value in VARIABLES.items()]
     return spacy_command(project, "project", "run", workflow, ".", *overrides)
+
+
+def test_filling_in_variables_keeps_the_steps_apart():
+    """Weasel joins a step that ends in a variable to a next one that starts with one."""
+    written, filled = srsly.read_yaml(ROOT / "project.yml"), load_project_config(ROOT)
+    for before, after in zip(written["commands"], filled["commands"], strict=True):
+        for key in ("script", "deps", "outputs"):
+            assert len(before.get(key, ())) == len(after.get(key, ())), before["name"]
 
 
 def test_the_papers_workflow_trains_with_and_without_cvt(project):

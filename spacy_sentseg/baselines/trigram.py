@@ -104,7 +104,9 @@ class TrigramTagger:
                         if score > there.get((second, tag), (-inf,))[0]:
                             there[second, tag] = score, (path, start, end, tag)
         last = chart[length]
-        path = last[max(last, key=lambda tags: last[tags][0] + self.transition(*tags, _EDGE))][1]
+        path = last[
+            max(last, key=lambda tags: last[tags][0] + self.transition(tags[0], tags[1], _EDGE))
+        ][1]
         words = []
         while path:
             path, *word = path

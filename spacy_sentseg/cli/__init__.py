@@ -9,6 +9,7 @@ from . import (
     adapt,
     benchmark,
     benchmark_spark,
+    benchmark_training,
     convert,
     evaluate,
     evaluate_stream,
@@ -39,6 +40,7 @@ app.command()(convert.convert)
 app.command()(fetch.fetch)
 app.command()(benchmark.benchmark)
 app.command()(benchmark_spark.benchmark_spark)
+app.command()(benchmark_training.benchmark_training)
 app.add_typer(workflow.app, name="workflow")
 app.add_typer(papers.app, name="papers")
 

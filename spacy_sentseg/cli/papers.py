@@ -27,14 +27,14 @@ def run(
     names: Annotated[list[str], Argument(help="Tables, such as orchid, or rows: orchid/g.")],
     folds: Annotated[int, Option(min=1, help="Run only the first so many folds.")] = 10,
     configs: Annotated[Path, Option(help="The project's configs folder.")] = Path("configs"),
-    teacher: Annotated[Path | None, Option(help="From `sentseg workflow teacher`.")] = None,
+    transformer: Annotated[Path | None, Option(help="A .pt file to fine-tune.")] = None,
 ) -> None:
     """Run the folds that are not finished yet."""
     from ..papers import catalogue, systems
     from ..papers.run import run as run_rows
 
     log_progress()
-    run_rows(catalogue.select(names), systems.Inputs(data, configs, results, teacher), folds)
+    run_rows(catalogue.select(names), systems.Inputs(data, configs, results, transformer), folds)
 
 
 @app.command()

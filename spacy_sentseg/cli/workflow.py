@@ -1,5 +1,6 @@
 """`sentseg workflow`: the steps of project.yml that are not spaCy's own commands."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -70,15 +71,12 @@ def label(
     network: Network,
     labels: Labels,
     characters: Annotated[int, Option(min=1, help="How much text to label.")],
-    skip: Annotated[int, Option(min=0, help="How many characters to pass over first.")] = 0,
     threads: Annotated[int | None, Option(min=1, help="Default: every core.")] = None,
 ) -> None:
     """Label the raw text with a transformer."""
     from ..training.label import label_corpus
 
-    label_corpus(
-        corpus, network, labels, n_characters=characters, n_skipped=skip, n_threads=threads
-    )
+    label_corpus(corpus, network, labels, n_characters=characters, n_threads=threads)
 
 
 @app.command()
@@ -96,7 +94,7 @@ def prune(
 
 @app.command()
 def distil_accurate(
-    corpus: Corpus, network: Network, labels: Labels, output: Output, learn_rate: float = 8e-5
+    corpus: Corpus, network: Network, labels: Labels, output: Output, learn_rate: float = 1.2e-4
 ) -> None:
     """Train a pruned transformer on its teacher's labels and the gold data."""
     from ..training.distil import distil_transformer
@@ -111,8 +109,8 @@ def distil_fast(
     labels: Labels,
     output: Output,
     epochs: int = 8,
-    learn_rate: float = 5e-3,
-    hint_weight: float = 0.3,
+    learn_rate: float = 1e-2,
+    hint_weight: float = 1.5,
 ) -> None:
     """Start the paper's network from a transformer's subwords, labels and hints."""
     from spacy.util import load_config
@@ -153,3 +151,15 @@ def orchid_samples(
     from ..corpora.orchid_sample import write_samples
 
     write_samples(orchid, folder)
+
+
+@app.command()
+def chart(
+    scores: Annotated[Path, Argument(help="From `sentseg evaluate --sat-protocol --json`.")],
+    timings: Annotated[Path, Argument(help="From `sentseg benchmark --json`.")],
+    output: Output,
+) -> None:
+    """Draw accuracy on PUD against speed, as SVG."""
+    from ..benchmark.chart import draw_chart
+
+    draw_chart(json.loads(scores.read_bytes()), json.loads(timings.read_bytes()), output)

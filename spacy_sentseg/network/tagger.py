@@ -64,6 +64,9 @@ class Tagger(nn.Module):
             s.attention_width if s.use_attention else 2 * s.upper_lstm_width, s.n_tags
         )
         self.crf = CRF(s.n_tags)
+        # Most tokens have tag 0. AdaGrad would never forget the huge gradients of learning that.
+        for head in filter(None, (self.head, self.token_head)):
+            nn.init.constant_(head.bias[:1], 3.0)
 
     def low_level(self, features: Tensor, lengths: Tensor) -> LowLevel:
         """Equations 1 to 8."""

@@ -1,6 +1,6 @@
 """Every table and its rows, with the figures that the papers print."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import protocols, systems
 from .protocols import Protocol
@@ -29,13 +29,13 @@ class Table(NamedTuple):
 
 _BOUNDARIES = ("precision", "recall", "f1")
 _MARKS = ("comma", "period", "question", "overall", "two_class")
-_SWITCHES = {
+_SWITCHES: dict[str, tuple[str, dict[str, Any]]] = {
     "e": ("(e) BiLSTM-CRF", {"use_ngrams": False, "use_attention": False}),
     "f": ("(f) + local", {"use_attention": False}),
     "g": ("(g) + local + distant", {}),
 }
 _WITH_CVT = "(h) + local + distant + CVT"
-_CRF, _TEACHER = "CRFsuite", "teacher, 2 more epochs"
+_CRF, _TUNED = "CRFsuite", "2 more epochs"
 
 
 def _spaces() -> Table:
@@ -72,7 +72,7 @@ def _orchid() -> Table:
         "mean": Row(
             "Mean of (d), (f), (g)", "as those", joined, systems.mean_of(*members), (), members
         ),
-        "teacher": Row("Fine-tuned XLM-R", _TEACHER, joined, systems.tuned_teacher),
+        "transformer": Row("Fine-tuned `accurate`", _TUNED, joined, systems.tuned_transformer),
     }
     pairs = (("f", "d"), ("f", "e"), ("g", "d"), ("g", "e"), ("g", "f"), ("f", "cnn"))
     return Table(_BOUNDARIES, rows, "f1", pairs)
@@ -111,9 +111,9 @@ def _as_met() -> Table:
         "crf": Row("n-gram CRF", _CRF, protocol, systems.ngram_crf),
         "g": Row("The paper's network", "paper.cfg", protocol, systems.network()),
         "fast": Row("Fine-tuned `fast`", tuned, protocol, systems.network(tuned)),
-        "teacher": Row("Fine-tuned XLM-R", _TEACHER, protocol, systems.tuned_teacher),
+        "transformer": Row("Fine-tuned `accurate`", _TUNED, protocol, systems.tuned_transformer),
     }
-    return Table(_BOUNDARIES, rows, "f1", (("g", "crf"), ("fast", "crf"), ("teacher", "crf")))
+    return Table(_BOUNDARIES, rows, "f1", (("g", "crf"), ("fast", "crf"), ("transformer", "crf")))
 
 
 def _punctuation_rows(config: str) -> dict[str, Row]:

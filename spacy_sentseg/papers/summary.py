@@ -19,7 +19,7 @@ _STAND_IN = {"iwslt": "iwslt-small"}
 
 
 def _table(name: str, table: Table, folder: Path) -> Figures:
-    rows = {}
+    rows: Figures = {}
     for key, row in table.rows.items():
         done = results.load(folder, f"{name}/{key}", row.protocol.n_folds if row.protocol else 0)
         rows[key] = {

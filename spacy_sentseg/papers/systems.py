@@ -35,7 +35,7 @@ class Inputs(NamedTuple):
     data: Path
     configs: Path
     results: Path
-    teacher: Path | None = None
+    transformer: Path | None = None
 
 
 class Job(NamedTuple):
@@ -200,27 +200,27 @@ def _spelled_out(passage: Passage) -> tuple[Passage, dict[int, int]]:
     return Passage(" ".join(texts), starts), origins
 
 
-def tuned_teacher(job: Job) -> Predict:
-    """Two more epochs for the teacher of the bundled models. It reads no POS tags."""
+def tuned_transformer(job: Job) -> Predict:
+    """Two more epochs for a transformer of the `models` workflow. It reads no POS tags."""
     import torch
 
     from ..training.batches import make_batches
     from ..training.export import describe, torch_network
     from ..training.finetune import finetune, load_transformer
 
-    if job.inputs.teacher is None:
-        raise ValueError(
-            "This row needs --teacher: the file that `sentseg workflow teacher` writes"
-        )
+    if job.inputs.transformer is None:
+        raise ValueError("This row needs --transformer: a .pt file of the `models` workflow")
     rng = Random(0)
     torch.manual_seed(0)
-    teacher, featurizer = load_transformer(job.inputs.teacher)
+    transformer, featurizer = load_transformer(job.inputs.transformer)
     gold = bool(job.train[0].words)
     train = [_spelled_out(passage)[0] for passage in job.train] if gold else job.train
     data = [batch for _ in range(2) for batch in make_batches(_short(train, rng), featurizer, rng)]
-    n_frozen = len(teacher.layers) // 3
-    finetune(teacher, data, learn_rate=5e-5, n_frozen=n_frozen, output=job.folder / "teacher")
-    engine = Engine(describe(teacher, featurizer), torch_network(teacher))
+    n_frozen = len(transformer.layers) // 3
+    finetune(
+        transformer, data, learn_rate=1.5e-4, n_frozen=n_frozen, output=job.folder / "transformer"
+    )
+    engine = Engine(describe(transformer, featurizer), torch_network(transformer))
 
     def on_words(passage: Passage) -> Passage:
         spelled, origins = _spelled_out(passage)

@@ -1,6 +1,7 @@
 """Between character offsets and a Doc's tokens."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, SENT_START
@@ -20,6 +21,11 @@ PASSAGE_KEY = "spacy_sentseg.passage"
 def add_extension() -> None:
     if not Token.has_extension(PROBABILITY):
         Token.set_extension(PROBABILITY, default=0.0)
+
+
+def extension_key(name: str, token_start: int) -> Any:
+    """Where spaCy itself keeps a value in `Doc.user_data`. Going by it makes no Token objects."""
+    return "._.", name, token_start, None
 
 
 def labels_of(doc: Doc) -> Passage:
@@ -42,14 +48,13 @@ def set_starts(doc: Doc, scores: Scores, *, threshold: float, overwrite: bool) -
     indices = token_starts.searchsorted(scores.offsets, side="right") - 1
     starts = np.full(len(doc), -1)
     starts[0] = 1
-    # The way spaCy itself stores an extension's value, without making a Token for each.
-    doc.user_data["._.", PROBABILITY, 0, None] = 1.0
+    doc.user_data[extension_key(PROBABILITY, 0)] = 1.0
     columns = (indices, token_starts[indices], *scores)
     for index, start, offset, p in zip(*(column.tolist() for column in columns), strict=True):
         if start == offset or not clean([doc[index].text[: offset - start]]).text:
-            doc.user_data["._.", PROBABILITY, start, None] = p
+            doc.user_data[extension_key(PROBABILITY, start)] = p
             if p >= threshold:
                 starts[index] = 1
     if not overwrite:
         starts = np.where(old != 0, old, starts)
-    doc.from_array([SENT_START], starts.view(np.uint64))
+    doc.from_array([SENT_START], starts.view(np.uint64))  # type: ignore[arg-type]

@@ -13,6 +13,7 @@ from spacy.training import Example
 from ..corpora import Passage, read
 from ..evaluation.punctuation import NO_MARK, count_marks
 from ..evaluation.sequences import SEQUENCE_LENGTH, excerpt, sequences
+from .annotations import extension_key
 
 MARK, PUNCTUATED = "punct", "punctuated"
 
@@ -24,26 +25,24 @@ def add_extensions() -> None:
         Doc.set_extension(PUNCTUATED, default=None)
 
 
-def _key(token_start: int) -> tuple[Any, ...]:
-    """Where spaCy itself stores the extension's value. Going by it makes no Token objects."""
-    return "._.", MARK, token_start, None
-
-
 def _token_spans(doc: Doc) -> list[list[int]]:
     return doc.to_array([IDX, LENGTH]).view(np.int64).cumsum(axis=1).tolist()
 
 
 def marks_of(doc: Doc) -> dict[int, str]:
     """The label of each mark, by the offset at which it goes."""
-    labels = ((end, doc.user_data.get(_key(start), NO_MARK)) for start, end in _token_spans(doc))
+    labels = (
+        (end, doc.user_data.get(extension_key(MARK, start), NO_MARK))
+        for start, end in _token_spans(doc)
+    )
     return {end: label for end, label in labels if label != NO_MARK}
 
 
 def set_marks(doc: Doc, marks: Mapping[int, str]) -> None:
     for start, end in _token_spans(doc):
-        doc.user_data.pop(_key(start), None)
+        doc.user_data.pop(extension_key(MARK, start), None)
         if end in marks:
-            doc.user_data[_key(start)] = marks[end]
+            doc.user_data[extension_key(MARK, start)] = marks[end]
 
 
 def gold_marks(passage: Passage) -> dict[int, str]:

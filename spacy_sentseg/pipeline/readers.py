@@ -16,7 +16,7 @@ from .annotations import PASSAGE_KEY
 Reader = Callable[[Language], Iterator[Example]]
 
 
-def _example(predicted: Doc, reference: Doc, passage: Passage) -> Example:
+def example_of(passage: Passage, predicted: Doc, reference: Doc) -> Example:
     reference.user_data[PASSAGE_KEY] = passage
     return Example(predicted, reference)
 
@@ -44,7 +44,7 @@ def make_corpus(
                 predicted = Doc(nlp.vocab, words=words, spaces=spaces, tags=tags)
             else:
                 predicted = nlp.make_doc(passage.text)
-            yield _example(predicted, reference, passage)
+            yield example_of(passage, predicted, reference)
 
     return examples
 
@@ -73,7 +73,7 @@ def make_mixture(
         if not passages:
             raise ValueError("The mixture is empty: give it a gold or a labelled path")
         rng.shuffle(passages)
-        return (_example(Doc(nlp.vocab), Doc(nlp.vocab), passage) for passage in passages)
+        return (example_of(passage, Doc(nlp.vocab), Doc(nlp.vocab)) for passage in passages)
 
     return examples
 

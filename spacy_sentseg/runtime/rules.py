@@ -103,7 +103,8 @@ def _inside_phrases(text: str) -> list[int]:
 
 def _stops(text: str, tokens: Tokens) -> tuple[list[int], list[int]]:
     """Positions after punctuation where a cut is forbidden, and those where it is certain."""
-    forbidden, forced = [], []
+    forbidden: list[int] = []
+    forced: list[int] = []
     for stop in _STOP.finditer(text):
         verdict = _judge_stop(text, stop, tokens)
         if verdict is not None:

@@ -34,6 +34,6 @@ def calibrate(network: Transformer, featurizer: Featurizer, corpus: Path) -> Non
 
     search.step(loss)
     with torch.no_grad():
-        network.head.weight *= line[0]
-        network.head.bias *= line[0]
+        network.head.weight.mul_(line[0])
+        network.head.bias.mul_(line[0])
         network.head.bias[1] += line[1]

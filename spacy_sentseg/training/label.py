@@ -81,13 +81,12 @@ def label_corpus(
     output: Path,
     *,
     n_characters: int,
-    n_skipped: int = 0,
     n_threads: int | None = None,
 ) -> None:
-    """Label `n_characters` of the raw text after `n_skipped`. Shards already done are kept."""
+    """Label the first `n_characters` of the raw text. Shards already done are kept."""
     network, featurizer = load_transformer(teacher)
     parts = list(shards(list(read(corpus / RAW))))
-    parts = parts[n_skipped // SHARD_LENGTH :][: -(-n_characters // SHARD_LENGTH)]
+    parts = parts[: -(-n_characters // SHARD_LENGTH)]
     sample = calibration_sample(corpus, featurizer, 8)
     labeller = Labeller(network, sample)
     n_columns = 2 + labeller.reduce.out_features

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -35,11 +36,15 @@ class _Block:
     sensitivity: Tensor
 
 
+def _layers(network: Transformer) -> list[TransformerLayer]:
+    return cast(list[TransformerLayer], list(network.layers))
+
+
 def _blocks(network: Transformer) -> list[_Block]:
     width = network.settings.width
     return [
         _Block(output, unit, n_maps * width, output.weight.new_zeros(size, size), sensitivity)
-        for layer in network.layers
+        for layer in _layers(network)
         for output, unit, n_maps in (
             (layer.attention_output, layer.head_width, 4),
             (layer.output, 1, 2),
@@ -120,7 +125,7 @@ def _choose(blocks: list[_Block], n_weights: int) -> list[Tensor]:
 def _cut(network: Transformer, kept: list[Tensor]) -> Transformer:
     state = network.state_dict()
     for n, (heads, neurons) in enumerate(zip(kept[::2], kept[1::2], strict=True)):
-        size = network.layers[n].attention_output.in_features
+        size = _layers(network)[n].attention_output.in_features
         rows = torch.cat([heads + part * size for part in range(3)])
         for name, index in (("query_key_value", rows), ("hidden", neurons)):
             for part in ("weight", "bias"):
@@ -156,7 +161,7 @@ def _refit(small: Transformer, large: Transformer, sample: Sequence[Batch]) -> N
     embedded = [large.embed(b.features.to(DEVICE), b.lengths.to(DEVICE)) for b in sample]
     ours, theirs = ([states for states, _ in embedded] for _ in range(2))
     biases = [bias for _, bias in embedded]
-    for layer, model in zip(small.layers, large.layers, strict=True):
+    for layer, model in zip(_layers(small), _layers(large), strict=True):
         for second in (False, True):
             (output, norm), (model_output, _) = _half(layer, second), _half(model, second)
             size = output.in_features + 1
@@ -174,8 +179,8 @@ def _refit(small: Transformer, large: Transformer, sample: Sequence[Batch]) -> N
                 gram.addmm_(inputs.T, inputs)
                 errors.addmm_(inputs.T, (wanted - ours[n] - output(units[n]))[real] * scale)
             change = torch.linalg.solve(_damped(gram), errors).T
-            output.weight += change[:, :-1]
-            output.bias += change[:, -1]
+            output.weight.add_(change[:, :-1])
+            output.bias.add_(change[:, -1])
             ours = [norm(states + output(part)) for states, part in zip(ours, units, strict=True)]
 
 

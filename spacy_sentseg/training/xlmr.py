@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import torch
-from sentencepiece import SentencePieceProcessor, sentencepiece_model_pb2
+from sentencepiece import SentencePieceProcessor
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 from torch import Tensor
 
 from ..network.transformer import MAX_TOKENS, Transformer, TransformerSettings
@@ -28,7 +29,7 @@ _LAYER_NAMES = {
 def cut_vocabulary(model: bytes, texts: Iterable[str], n_pieces: int) -> tuple[Subwords, list[int]]:
     """Keep Thai, ASCII and the pieces most used in `texts`; also give their embedding rows."""
     full = SentencePieceProcessor(model_proto=model)
-    proto = sentencepiece_model_pb2.ModelProto.FromString(model)
+    proto = ModelProto.FromString(model)
     kept = {i for i, p in enumerate(proto.pieces) if _ALWAYS_KEPT.fullmatch(p.piece)}
     kept.update(range(_N_SPECIAL))
     for index, _ in Counter(i for text in texts for i in full.encode(text)).most_common():
@@ -39,7 +40,7 @@ def cut_vocabulary(model: bytes, texts: Iterable[str], n_pieces: int) -> tuple[S
     for piece, stand_in in _STAND_INS.items():
         sources.setdefault(piece, full.piece_to_id(stand_in))
 
-    small = sentencepiece_model_pb2.ModelProto()
+    small = ModelProto()
     small.normalizer_spec.name = "identity"
     small.normalizer_spec.add_dummy_prefix = False
     small.normalizer_spec.remove_extra_whitespaces = False

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -48,6 +49,19 @@ def test_a_row_is_timed_beside_its_peer(files):
     assert (peer["interface"], ours["against"], ours["characters"]) == ("crfcut", "crfcut", 50000)
     assert ours["ratio"] == ours["characters_per_second"] / peer["characters_per_second"]
     assert 10 < ours["peak_mb"] < 300  # not that of the test process
+
+
+def test_training_is_timed_both_ways(files):
+    arguments = ["benchmark-training", str(files[0].parent), "--size", "1000"]
+    rows = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout.splitlines()[2:]
+    assert [row.split("|")[1].strip() for row in rows] == ["without CVT", "with CVT"]
+
+
+def test_the_chart_is_drawn_from_the_recorded_figures(tmp_path):
+    folder = Path(__file__).parents[2] / "benchmarks"
+    paths = [folder / "pud_sat_protocol.json", folder / "speed.json", tmp_path / "chart.svg"]
+    assert CliRunner().invoke(app, ["workflow", "chart", *map(str, paths)]).exit_code == 0
+    assert all(name in paths[2].read_text() for name in ("fast", "accurate", "crfcut", "SaT"))
 
 
 def test_failures_say_why(files):

@@ -36,7 +36,7 @@ def test_hard_labels_cost_what_pytorch_crf_says(n_tags):
     crf, emissions = random_crf(n_tags)
     tags = torch.randint(n_tags, (3, 5))
     loss = crf.loss(emissions, one_hot(tags, n_tags).float(), MASK)
-    assert loss == pytest.approx(-crf(emissions, tags, MASK), abs=1e-4)
+    assert loss.item() == pytest.approx(-crf(emissions, tags, MASK).item(), abs=1e-4)
 
 
 def test_unlabelled_tokens_are_summed_out():
@@ -45,7 +45,9 @@ def test_unlabelled_tokens_are_summed_out():
     targets[0, 1, 2] = targets[0, 2, 0] = 1
     tags, scores = paths(crf, emissions[0])
     expected = -scores[(tags[:, 1] == 2) & (tags[:, 2] == 0)].logsumexp(0)
-    assert crf.loss(emissions[:1], targets, MASK[:1]) == pytest.approx(expected, abs=1e-4)
+    assert crf.loss(emissions[:1], targets, MASK[:1]).item() == pytest.approx(
+        expected.item(), abs=1e-4
+    )
 
 
 def test_soft_labels_cost_the_expected_log_likelihood():
@@ -53,7 +55,9 @@ def test_soft_labels_cost_the_expected_log_likelihood():
     targets = torch.randn(5, 2).softmax(1)
     tags, scores = paths(crf, emissions[0])
     expected = -(targets[torch.arange(5), tags].prod(1) * scores).sum()
-    assert crf.loss(emissions[:1], targets[None], MASK[:1]) == pytest.approx(expected, abs=1e-4)
+    assert crf.loss(emissions[:1], targets[None], MASK[:1]).item() == pytest.approx(
+        expected.item(), abs=1e-4
+    )
 
 
 def test_marginals_sum_the_paths():

@@ -51,7 +51,8 @@ def test_bilstm_agrees_with_torchs_packed_one():
 def test_onnx_agrees_with_torch_whatever_the_batch(settings, monkeypatch):
     tagger, features = build(**settings)
     monkeypatch.setattr(Featurizer, "n_rows", tagger.embeddings.n_rows)
-    model = export_tagger(tagger, describe(tagger, Featurizer("words", Lexicon([]))))
+    featurizer = Featurizer("words", Lexicon([]), tuple(tagger.settings.widths))
+    model = export_tagger(tagger, describe(tagger, featurizer))
     served = onnx_network(model.graph)(features.numpy(), LENGTHS.numpy())
     reloaded = import_tagger(model).eval()
     with torch.no_grad():

@@ -35,7 +35,7 @@ def fit(nlp, examples, optimizer=None, n_steps=40):
         nlp.update(examples, sgd=optimizer)
 
 
-@pytest.mark.parametrize("optimizer", [Adam(0.02), make_adagrad(0.1)], ids=["Adam", "AdaGrad"])
+@pytest.mark.parametrize("optimizer", [Adam(0.02), make_adagrad()], ids=["Adam", "AdaGrad"])
 def test_it_overfits_and_is_the_same_after_saving(optimizer, toy_passages, tmp_path):
     nlp = untrained()
     examples = examples_of(nlp, toy_passages[:20], tmp_path)

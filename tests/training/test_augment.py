@@ -1,5 +1,9 @@
+import re
+from copy import copy
 from itertools import islice
 from random import Random
+
+import pytest
 
 from spacy_sentseg.corpora import Passage
 from spacy_sentseg.training.augment import augment, excerpts
@@ -8,19 +12,24 @@ from spacy_sentseg.training.streams import endless_unlabelled
 
 
 def letters(text):
-    return "".join(character for character in text if "ก" <= character <= "๎")
+    return re.sub("[^ก-๎]|ครับ|ค่ะ|คะ|นะ|จ้ะ", "", text)
 
 
-def test_labels_move_with_their_sentences(toy_passages):
+def without_particles(passage):
+    return Passage.from_sentences(re.sub("ครับ|ค่ะ", "", s) for s in passage.sentences)
+
+
+@pytest.mark.parametrize(("change", "rate"), [(without_particles, 0.11), (copy, 0.26)])
+def test_labels_move_with_their_sentences(toy_passages, change, rate):
     rng, gaps = Random(0), []
-    for passage in toy_passages * 20:
+    for passage in map(change, toy_passages * 20):
         changed = augment(passage, rng)
         found = [letters(sentence) for sentence in changed.sentences if letters(sentence)]
         expected = [letters(sentence) for sentence in passage.sentences]
         assert found[:-1] == expected[: max(0, len(found) - 1)]  # the last may be unfinished
         assert not any(changed.text[at].isspace() for at in changed.boundaries)
         gaps += [changed.text[at - 1].isspace() for at in changed.boundaries]
-    assert 0.08 < 1 - sum(gaps) / len(gaps) < 0.14
+    assert 1 - sum(gaps) / len(gaps) == pytest.approx(rate, abs=0.03)
 
 
 def test_excerpts_keep_every_sentence(toy_passages):
