@@ -80,7 +80,12 @@ commands:
     help: Split the gold data by document, and put the raw text in a varied order
     script:
       - ${vars.sentseg} workflow prepare ${vars.data} ${vars.work}/corpus --raw ${vars.raw} ${vars.raw_weights}
-    deps: ["${vars.data}", "${vars.raw}"]
+    deps:
+      - ${vars.data}/ntrex
+      - ${vars.data}/flores
+      - ${vars.data}/ud_thai_tud
+      - ${vars.data}/short_sentences
+      - ${vars.raw}
     outputs: ["${vars.work}/corpus"]
 
   - name: train
