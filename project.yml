@@ -25,9 +25,10 @@ vars:
   student_layers: 10
   pruned_weights: 34000000
   student_characters: 28000000
-  fast_epochs: 20
-  fast_steps: 3000
+  fast_epochs: 18
+  fast_steps: 4000
   folds: 10
+  results: work/papers
   train_fast: >-
     python -m spacy train configs/fast.cfg --gpu-id ${vars.gpu}
     --paths.train ${vars.work}/corpus/train.jsonl --paths.short ${vars.work}/corpus/short.jsonl
@@ -40,7 +41,7 @@ vars:
   release: ${vars.sentseg} workflow release ${vars.work}/corpus
   score: ${vars.sentseg} evaluate -m fast -m accurate --intervals --json
   iwslt_train: ${vars.data}/iwslt/train_rebuilt.tsv.gz
-  papers_run: ${vars.sentseg} papers run --folds ${vars.folds} ${vars.data} ${vars.work}/papers
+  papers_run: ${vars.sentseg} papers run --folds ${vars.folds} ${vars.data} ${vars.results}
 
 workflows:
   paper: [fetch, convert, train, train-cvt, evaluate-paper]
@@ -318,5 +319,5 @@ commands:
     help: Write the figures, the tables of docs/papers.md and the plot
     script:
       - >-
-        ${vars.sentseg} papers report ${vars.work}/papers --json benchmarks/papers.json
+        ${vars.sentseg} papers report ${vars.results} --json benchmarks/papers.json
         --page docs/papers.md --plot docs/images/ablations.svg

@@ -103,6 +103,23 @@ def distil_accurate(
 
 
 @app.command()
+def polish(
+    corpus: Corpus,
+    network: Network,
+    labels: Labels,
+    output: Output,
+    characters: Annotated[int, Option(min=1, help="How much model-labelled text to use.")],
+    learn_rate: float = 5e-5,
+) -> None:
+    """Train a distilled transformer once more, on gold text and on labels written afresh."""
+    from ..training.distil import polish_transformer
+
+    polish_transformer(
+        corpus, network, labels, output, n_characters=characters, learn_rate=learn_rate
+    )
+
+
+@app.command()
 def distil_fast(
     config: Annotated[Path, Argument(help="A spaCy config that holds the network's settings.")],
     network: Network,
@@ -110,7 +127,7 @@ def distil_fast(
     output: Output,
     epochs: int = 8,
     learn_rate: float = 1e-2,
-    hint_weight: float = 1.5,
+    hint_weight: float = 1.0,
 ) -> None:
     """Start the paper's network from a transformer's subwords, labels and hints."""
     from spacy.util import load_config

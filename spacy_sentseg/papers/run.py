@@ -19,11 +19,18 @@ def _unlabelled(passage: Passage) -> Passage:
 
 def run_fold(name: str, fold: int, inputs: Inputs) -> None:
     row = ROWS[name]
-    assert row.protocol and row.fit
+    assert row.protocol
     if fold >= row.protocol.n_folds or fold in results.load(inputs.results, name, fold + 1):
         return
     for needed in row.needs:
-        run_fold(needed, fold, inputs)
+        if not (results.fold_folder(inputs.results, needed, fold) / results.PREDICTIONS).exists():
+            _run(needed, fold, inputs)
+    _run(name, fold, inputs)
+
+
+def _run(name: str, fold: int, inputs: Inputs) -> None:
+    row = ROWS[name]
+    assert row.protocol and row.fit
     train, validation, test = row.protocol.split(inputs.data, fold)
     started, folder = time.process_time(), results.fold_folder(inputs.results, name, fold)
     folder.mkdir(parents=True, exist_ok=True)

@@ -49,6 +49,7 @@ _STOP = re.compile(rf"""[.?!。][.?!]*(?P<closers>["'{re.escape(_CLOSERS)}]*)(?:
 _LAST_WORD = re.compile(r"[A-Za-z.]*[A-Za-z]\Z|[ก-๎.]*[ก-๎]\Z|\d+\Z")
 _NEXT_UNIT = re.compile(r"\d (?=(?:[ก-ฮ]{1,3}|มี|มิ|เม)\.)")
 _PARTICLE = re.compile(f"ค(?:รับ|่ะ|(?:ะ|ับ|ร้าบ){_WORD_END})|นะ(?!โม)|จ[้๊]ะ")
+_POLITE = ("ครับ", "ค่ะ", "คะ")
 _CLOSING_QUOTE = re.compile(r"""["'](?![^ ])""")
 _SILENT = re.compile("์")
 _URL = re.compile(r"://[^ ]+")
@@ -68,6 +69,7 @@ def apply_rules(text: CleanText, tokens: Tokens, probabilities: Doubles) -> NDAr
     forbidden, forced = _stops(text.text, tokens)
     forbidden += _inside_phrases(text.text)
     lines = positions[gaps == _NEWLINE].tolist()
+    forced += [position for position in lines if text.text.endswith(_POLITE, 0, position)]
     items = [position for position in lines if _LIST_MARKER.match(text.text, position)]
     for position in (*items, *positions.take(tokens.paragraphs[:-1]).tolist()):
         if marker := _LIST_MARKER.match(text.text, position):

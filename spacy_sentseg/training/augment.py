@@ -111,19 +111,35 @@ def _is_thai(text: str) -> bool:
     return all("ก" <= character <= "๎" for character in text)
 
 
-def _wrap(passage: Passage, width: int) -> Passage:
-    """Break lines between words, as an editor or a PDF does."""
-    cuts, line_start = [], 0
-    for end in accumulate(map(len, split_words(passage.text))):
-        if end - line_start >= width and end < len(passage.text):
-            cuts.append(end)
-            line_start = end
-    lines = (passage.text[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True))
-    starts = {at + bisect_left(cuts, at + 1): p for at, p in passage.starts.items()}
+def _insert(passage: Passage, cuts: Sequence[int], gap: str) -> Passage:
+    """Put `gap` at each cut, before any sentence that starts there."""
+    parts = (passage.text[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True))
+    starts = {at + len(gap) * bisect_left(cuts, at + 1): p for at, p in passage.starts.items()}
     if passage.partial:
         for n, cut in enumerate(cuts, 1):
-            starts.setdefault(cut + n, 0.0)
-    return replace(passage, text="\n".join(lines), starts=starts)
+            starts.setdefault(cut + len(gap) * n, 0.0)
+    return replace(passage, text=gap.join(parts), starts=starts)
+
+
+def _word_ends(text: str) -> list[int]:
+    return list(accumulate(map(len, split_words(text))))[:-1]
+
+
+def _wrap(passage: Passage, width: int) -> Passage:
+    """Break lines between words, as an editor or a PDF does."""
+    cuts = [0]
+    for end in _word_ends(passage.text):
+        if end - cuts[-1] >= width:
+            cuts.append(end)
+    return _insert(passage, cuts[1:], "\n")
+
+
+def _interrupt(passage: Passage, rng: Random) -> Passage:
+    """A stray space or an "etc." between Thai words, so that only what follows can decide."""
+    text = passage.text
+    edges = [at for at in _word_ends(text) if _is_thai(text[at - 1 : at + 1])]
+    cuts = sorted(rng.sample(edges, min(len(edges), 2)))
+    return _insert(passage, cuts, rng.choice((" ", " ", " ฯลฯ ")))
 
 
 def augment(passage: Passage, rng: Random) -> Passage:
@@ -144,6 +160,8 @@ def augment(passage: Passage, rng: Random) -> Passage:
     passage = Passage("".join(new).rstrip(), starts, passage.partial)
     if "\n" not in passage.text and rng.random() < 0.1:
         passage = _wrap(passage, rng.randint(30, 100))
+    elif rng.random() < 0.06:
+        passage = _interrupt(passage, rng)
     if rng.random() < 0.05:  # an unfinished last sentence
         passage = crop(passage, 0, rng.randint(len(passage.text) // 2, len(passage.text)))
     return passage

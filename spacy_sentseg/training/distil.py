@@ -24,7 +24,7 @@ from .loop import train
 from .objective import label_loss
 from .prepare import gold_and_short
 from .rowwise import Rowwise
-from .streams import gold_epoch, rewritten
+from .streams import endless_labelled, gold_epoch, rewritten, take, with_terse_runs
 
 _SHARDS_AT_ONCE = 10
 _AUGMENTED_SHARE = 3
@@ -58,6 +58,21 @@ def distil_transformer(
     data += hinted_batches([s for s in shards if s not in plain], featurizer, rng, max_tokens=1024)
     rng.shuffle(data)
     finetune(student, data, learn_rate=learn_rate, n_frozen=0, output=output)
+    calibrate(student, featurizer, corpus)
+    save_transformer(student, featurizer, output)
+
+
+def polish_transformer(
+    corpus: Path, source: Path, labels: Path, output: Path, *, n_characters: int, learn_rate: float
+) -> None:
+    """A short last pass with no hints, in which all the text is written as people write."""
+    rng = Random(1)
+    torch.manual_seed(1)
+    student, featurizer = load_transformer(source)
+    supply = rewritten(with_terse_runs(endless_labelled(labels, rng), rng), rng)
+    passages = take(supply, n_characters) + gold_epoch(*gold_and_short(corpus), rng)
+    data = make_batches(passages, featurizer, rng)
+    finetune(student, data, learn_rate=learn_rate, n_frozen=3, output=output)
     calibrate(student, featurizer, corpus)
     save_transformer(student, featurizer, output)
 

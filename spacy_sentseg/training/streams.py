@@ -1,10 +1,10 @@
 """Endless supplies of training text, read from disk a little at a time."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -17,6 +17,9 @@ EXCERPT_LENGTH = 480
 SHORT_SHARE = 0.12
 """Short sentences make nearly every space a boundary, so they get this share of the gold text."""
 
+_TERSE_LENGTHS = range(20, 81)
+_DOUBTFUL, _SURE = 0.2, 0.65
+_QUANTITY = re.compile(r"\d [ก-๎]{2,9} ?$")
 _PIECE = re.compile(r"\S.{0,600}(?=\s|\Z)|\S{1,600}", re.DOTALL)
 
 T = TypeVar("T")
@@ -26,6 +29,24 @@ def rewritten(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
     for passage in passages:
         for part in excerpts(passage, rng, max_length=EXCERPT_LENGTH):
             yield augment(part, rng)
+
+
+def with_terse_runs(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
+    """Model-labelled passages, and among them runs of their surest short sentences.
+
+    Notices and instructions are written so, but the gold text hardly ever is. Sentences that end
+    in a quantity get runs of their own, since elsewhere a quantity mostly means a list goes on.
+    """
+    pools: dict[bool, deque[str]] = defaultdict(lambda: deque(maxlen=500))
+    for passage in passages:
+        yield passage
+        starts = sorted(item for item in passage.starts.items() if item[1] > _DOUBTFUL)
+        for (start, opens), (end, closes) in pairwise(starts):
+            if min(opens, closes) >= _SURE and end - start in _TERSE_LENGTHS:
+                counted = bool(_QUANTITY.search(passage.text, start, end))
+                pools[counted].append(passage.text[start:end])
+                for _ in range(3 if counted else rng.random() < 0.3):
+                    yield Passage.from_sentences(rng.choices(pools[counted], k=rng.randint(2, 5)))
 
 
 def gold_epoch(

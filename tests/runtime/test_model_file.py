@@ -8,6 +8,7 @@ import pytest
 
 from spacy_sentseg import ModelFileError, Segmenter
 from spacy_sentseg.runtime.model_file import FORMAT_VERSION, ModelFile
+from spacy_sentseg.training.export import import_tagger
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "format_1.sentseg"
 
@@ -23,6 +24,11 @@ def rewritten(name, change):
 def test_a_file_of_format_1_still_gives_its_sentences(toy_passages):
     segmenter = Segmenter(VERSION_1)
     assert all(segmenter.split(passage.text) == passage.sentences for passage in toy_passages)
+
+
+def test_a_file_of_format_1_can_still_be_trained():
+    model = ModelFile.load(VERSION_1)
+    assert import_tagger(model).crf.transitions.tolist() == model.transitions.between.tolist()
 
 
 def test_saving_again_changes_no_member():

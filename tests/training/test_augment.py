@@ -8,11 +8,11 @@ import pytest
 from spacy_sentseg.corpora import Passage
 from spacy_sentseg.training.augment import augment, excerpts
 from spacy_sentseg.training.raw_text import varied_passages
-from spacy_sentseg.training.streams import endless_unlabelled
+from spacy_sentseg.training.streams import endless_unlabelled, with_terse_runs
 
 
 def letters(text):
-    return re.sub("[^ก-๎]|ครับ|ค่ะ|คะ|นะ|จ้ะ", "", text)
+    return re.sub("[^ก-๎]|ครับ|ค่ะ|คะ|นะ|จ้ะ|ฯลฯ", "", text)
 
 
 def without_particles(passage):
@@ -49,6 +49,14 @@ def test_raw_text_loses_repeats_and_comes_by_weight():
     text = " ".join(passage.text for passage in passages)
     assert (len(passages), text.count("ท้ายกระดาษ"), text.count("Thai")) == (400, 1, 0)
     assert sum(passage.source.startswith("news") for passage in passages[:100]) < 20
+
+
+def test_only_sure_short_sentences_make_terse_runs():
+    text = " ".join(letter * length for letter, length in zip("กขคงจ", (30, 30, 30, 90, 30), strict=True))
+    passage = Passage(text, {31: 0.9, 62: 0.9, 70: 0.3, 93: 0.9, 184: 0.9})
+    found = list(with_terse_runs([passage] * 20, Random(0)))
+    assert found.count(passage) == 20
+    assert {s.strip() for run in found if run != passage for s in run.sentences} == {"ข" * 30}
 
 
 def test_unlabelled_text_never_runs_out(tmp_path):
