@@ -24,6 +24,7 @@ vars:
   student_base: FacebookAI/xlm-roberta-base
   student_layers: 10
   pruned_weights: 34000000
+  polish_characters: 1000000
   student_characters: 28000000
   fast_epochs: 18
   fast_steps: 4000
@@ -52,6 +53,7 @@ workflows:
     - label
     - prune
     - distil-accurate
+    - polish-accurate
     - release-accurate
     - label-more
     - distil-fast
@@ -159,11 +161,22 @@ commands:
     deps: ["${vars.work}/pruned.pt", "${vars.work}/teacher-labels"]
     outputs: ["${vars.work}/accurate.pt"]
 
-  - name: release-accurate
-    help: Quantize it and choose its threshold
+  - name: polish-accurate
+    help: Train it briefly on text that is all written as people write
     script:
-      - ${vars.sentseg} workflow release ${vars.work}/corpus ${vars.work}/accurate.pt ${vars.models}/accurate.sentseg
+      - >-
+        ${vars.sentseg} workflow polish ${vars.work}/corpus ${vars.work}/accurate.pt
+        ${vars.work}/teacher-labels ${vars.work}/polished.pt --characters ${vars.polish_characters}
     deps: ["${vars.work}/accurate.pt"]
+    outputs: ["${vars.work}/polished.pt"]
+
+  - name: release-accurate
+    help: Average the two, quantize the result and choose its threshold
+    script:
+      - >-
+        ${vars.release} ${vars.work}/polished.pt ${vars.models}/accurate.sentseg
+        --average-with ${vars.work}/accurate.pt
+    deps: ["${vars.work}/polished.pt"]
     outputs: ["${vars.models}/accurate.sentseg"]
 
   - name: label-more
@@ -194,9 +207,11 @@ commands:
     outputs: ["${vars.work}/fast/model-last"]
 
   - name: release-fast
-    help: Choose its threshold
+    help: Average it with the distilled network, and choose its threshold
     script:
-      - ${vars.sentseg} workflow release ${vars.work}/corpus ${vars.work}/fast/model-last ${vars.models}/fast.sentseg
+      - >-
+        ${vars.release} ${vars.work}/fast/model-last ${vars.models}/fast.sentseg
+        --average-with ${vars.work}/distilled.sentseg
     deps: ["${vars.work}/fast/model-last"]
     outputs: ["${vars.models}/fast.sentseg"]
 
@@ -246,7 +261,9 @@ commands:
       - ${vars.release} ${vars.work}/ablations/gold/model-last ${vars.work}/ablations/gold.sentseg
       - ${vars.release} ${vars.work}/ablations/gold-cvt/model-last ${vars.work}/ablations/gold-cvt.sentseg
       - ${vars.release} ${vars.work}/distilled.sentseg ${vars.work}/ablations/labels.sentseg
-      - ${vars.release} ${vars.work}/ablations/no-cvt/model-last ${vars.work}/ablations/no-cvt.sentseg
+      - >-
+        ${vars.release} ${vars.work}/ablations/no-cvt/model-last ${vars.work}/ablations/no-cvt.sentseg
+        --average-with ${vars.work}/distilled.sentseg
       - >-
         ${vars.sentseg} evaluate ${vars.data}/benchmark --no-peers
         -m ${vars.work}/ablations/gold.sentseg -m ${vars.work}/ablations/gold-cvt.sentseg

@@ -28,6 +28,7 @@ VARIABLES = {
     "teacher_frozen": 1,
     "student_base": "xlmr",
     "student_layers": 4,
+    "polish_characters": 5000,
     "pruned_weights": 5000,
     "paper_steps": 4,
     "fast_epochs": 60,

@@ -152,11 +152,14 @@ def release(
     corpus: Corpus,
     model: Annotated[Path, Argument(help="A trained pipeline, a model file or a .pt transformer.")],
     output: Output,
+    average_with: Annotated[Path | None, Option(help="What MODEL was fine-tuned from.")] = None,
 ) -> None:
     """Write a model file, with its threshold chosen on the held-out documents."""
     from ..training.release import release_model
 
-    typer.echo(f"{output}: threshold {release_model(corpus, model, output).threshold}")
+    typer.echo(
+        f"{output}: threshold {release_model(corpus, model, output, average_with).threshold}"
+    )
 
 
 @app.command()

@@ -14,6 +14,7 @@ from spacy_sentseg.runtime.model_file import ModelFile
 from spacy_sentseg.text.features import Featurizer
 from spacy_sentseg.text.vocabulary import Lexicon
 from spacy_sentseg.training.export import describe, export_tagger, import_tagger
+from spacy_sentseg.training.release import average
 
 VARIANTS = [
     {"unit": "given", "use_pos": True, "n_tags": 4},
@@ -62,6 +63,14 @@ def test_onnx_agrees_with_torch_whatever_the_batch(settings, monkeypatch):
             assert torch.allclose(tagger(*inputs)[0], batched[row, :length], atol=1e-6)
             assert np.allclose(served[row, :length], reloaded(*inputs)[0], atol=1e-5)
             assert np.allclose(served[row, :length], batched[row, :length], atol=1e-3)
+
+
+def test_averaging_takes_the_mean_of_every_weight():
+    (tagger, _), (opposite, _) = build(), build()
+    for weights in opposite.requires_grad_(False).parameters():
+        weights.neg_()
+    average(tagger, opposite)
+    assert not any(weights.any() for weights in tagger.state_dict().values())
 
 
 def test_the_bundled_weights_survive_import_and_export():

@@ -52,7 +52,9 @@ def test_raw_text_loses_repeats_and_comes_by_weight():
 
 
 def test_only_sure_short_sentences_make_terse_runs():
-    text = " ".join(letter * length for letter, length in zip("กขคงจ", (30, 30, 30, 90, 30), strict=True))
+    text = " ".join(
+        letter * length for letter, length in zip("กขคงจ", (30, 30, 30, 90, 30), strict=True)
+    )
     passage = Passage(text, {31: 0.9, 62: 0.9, 70: 0.3, 93: 0.9, 184: 0.9})
     found = list(with_terse_runs([passage] * 20, Random(0)))
     assert found.count(passage) == 20
