@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from ..files import atomic_write
 
-_SAT, _SAT_PUBLISHED_F1 = "SaT sat-12l-sm (published F1)", 89.1
+_SAT, _SAT_PUBLISHED_F1 = "sat-12l-sm\n(published F1)", 89.1
 _TIMED_AS = {
     "fast": ("split_many", "paragraphs"),
     "accurate": ("accurate", "few paragraphs"),
@@ -29,8 +29,8 @@ def draw_chart(scores: dict[str, Any], timings: dict[str, Any], path: Path) -> N
             raise ValueError(f"the chart needs both a score and a timing of {name}")
         point = speeds[job], f1[name]
         axes.plot(*point, "o", markersize=9, color="C0" if name in ("fast", "accurate") else "grey")
-        axes.annotate(name, point, (-6, -18), textcoords="offset points")
+        axes.annotate(name, point, (0, -9), textcoords="offset points", ha="center", va="top")
     axes.set(xscale="log", xlabel="Characters a second on one core", ylabel="F1 on PUD")
-    axes.margins(0.1, 0.2)
+    axes.margins(0.12, 0.2)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), atomic_write(path) as file:
         figure.savefig(file, format="svg", metadata={"Date": None})

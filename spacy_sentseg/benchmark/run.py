@@ -1,4 +1,4 @@
-"""Run the jobs of the plan, each once and in a fresh process."""
+"""Run the jobs of the plan, each in a fresh process."""
 
 import json
 import os
@@ -21,7 +21,7 @@ from ..files import write_lines
 from .plan import COMMAND, CRFCUT_COMMAND, DEFAULT_SIZE, ROWS, Job
 from .texts import draw
 
-_COLD_RUNS = 3
+_COMMAND_RUNS = 3
 _CRFCUT_SCRIPT = (
     "import sys; from pythainlp.tokenize import sent_tokenize; "
     "print(*sent_tokenize(open(sys.argv[1], encoding='utf-8').read()), sep='\\n')"
@@ -69,8 +69,7 @@ def _measure(row: str, job: Job, texts: list[str], model: str, size: int, file: 
         write_lines(texts, file)
         ours = ["-m", "spacy_sentseg.cli", "split", "--model", model, "--jobs", job.cores]
         arguments = [*(ours if job.interface == COMMAND else ["-c", _CRFCUT_SCRIPT]), file]
-        n_runs = _COLD_RUNS if job.text == "one line" else 1
-        runs = [_launch(job, arguments, keep_output=False) for _ in range(n_runs)]
+        runs = [_launch(job, arguments, keep_output=False) for _ in range(_COMMAND_RUNS)]
         passes = calls = [usage["seconds"] for usage in runs]
     else:
         settings = {"interface": job.interface, "model": model, "cores": job.cores}

@@ -15,7 +15,7 @@ from .chunks import Divider, Limit, check_count
 from .engine import Scores
 
 STEP = 16
-CONTEXT = 192
+CONTEXT = 384
 """Visible characters that the network reads before a place that it judges."""
 LOOK_AHEAD = 64
 MAX_LOOK_AHEAD = 1024

@@ -61,7 +61,7 @@ def test_the_chart_is_drawn_from_the_recorded_figures(tmp_path):
     folder = Path(__file__).parents[2] / "benchmarks"
     paths = [folder / "pud_sat_protocol.json", folder / "speed.json", tmp_path / "chart.svg"]
     assert CliRunner().invoke(app, ["workflow", "chart", *map(str, paths)]).exit_code == 0
-    assert all(name in paths[2].read_text() for name in ("fast", "accurate", "crfcut", "SaT"))
+    assert all(name in paths[2].read_text() for name in ("fast", "accurate", "crfcut", "sat-12l"))
 
 
 def test_failures_say_why(files):
