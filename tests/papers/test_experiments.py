@@ -7,10 +7,15 @@ from scipy.stats import ttest_rel
 from typer.testing import CliRunner
 
 from spacy_sentseg.cli import app
-from spacy_sentseg.corpora import Passage, Word
+from spacy_sentseg.corpora import Passage, Word, read
 from spacy_sentseg.evaluation.sequences import sequences
 from spacy_sentseg.evaluation.significance import compare
+from spacy_sentseg.network.transformer import Transformer, TransformerSettings
 from spacy_sentseg.papers import protocols
+from spacy_sentseg.papers.catalogue import ROWS
+from spacy_sentseg.runtime.model_file import ModelFile
+from spacy_sentseg.text.features import Featurizer
+from spacy_sentseg.training.finetune import save_transformer
 
 
 def sentseg(*arguments):
@@ -62,3 +67,16 @@ def test_folds_run_once_and_fill_the_tables(data, tmp_path):
     assert "2 of 10" in page.read_text() and "100.0 (89.13)" in page.read_text()
     assert "\nold\n" not in page.read_text()
     assert "+ distant" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.parametrize("row", ["orchid/transformer", "as-met/transformer"])
+def test_a_transformer_is_tuned_on_gold_words_or_raw_text(data, tmp_path, row):
+    featurizer = Featurizer("subwords", ModelFile.load("fast").featurizer.words)
+    settings = TransformerSettings(
+        n_pieces=len(featurizer.words), width=8, head_width=4, n_heads=(2,), hidden_widths=(8,)
+    )
+    save_transformer(Transformer(settings), featurizer, tmp_path / "tiny.pt")
+    sentseg("run", data, tmp_path, row, "--folds", 1, "--transformer", tmp_path / "tiny.pt")
+    found = list(read(tmp_path / row / "fold-0/predictions.jsonl.gz"))
+    assert [p.text for p in found] == [p.text for p in ROWS[row].protocol.split(data, 0).test]
+    assert all(passage.starts for passage in found)
