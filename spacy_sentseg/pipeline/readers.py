@@ -63,10 +63,7 @@ def make_mixture(
     train `thai_sentseg` and nothing else.
     """
     rng = Random(0)
-    supply = None
-    if labelled:
-        varied = streams.with_terse_runs(streams.endless_labelled(labelled, rng), rng)
-        supply = streams.rewritten(varied, rng)
+    supply = streams.endless_rewritten(labelled, rng) if labelled else None
 
     def examples(nlp: Language) -> Iterator[Example]:
         gold_passages, sentences = (list(read(path)) if path else [] for path in (gold, short))

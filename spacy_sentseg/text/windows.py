@@ -56,7 +56,7 @@ def batches(found: list[Window], *, max_tokens: int) -> Iterator[list[Window]]:
 
 def gather(features: NDArray[T], group: list[Window]) -> tuple[NDArray[T], Ints]:
     """Features (windows, tokens, columns) and lengths. The padding holds arbitrary valid rows."""
-    if len(group) == 1:  # a view, which saves a short text a twentieth of its time
+    if len(group) == 1:  # a view, with no index to build
         length, start, *_ = group[0]
         return features[None, start : start + length], np.array([length], dtype=np.int64)
     lengths, starts = np.array(group, dtype=np.int64).T[:2]

@@ -24,7 +24,7 @@ from .loop import train
 from .objective import label_loss
 from .prepare import gold_and_short
 from .rowwise import Rowwise
-from .streams import endless_labelled, gold_epoch, rewritten, take, with_terse_runs
+from .streams import endless_rewritten, gold_epoch, rewritten, take
 
 _SHARDS_AT_ONCE = 10
 _AUGMENTED_SHARE = 3
@@ -69,7 +69,7 @@ def polish_transformer(
     rng = Random(1)
     torch.manual_seed(1)
     student, featurizer = load_transformer(source)
-    supply = rewritten(with_terse_runs(endless_labelled(labels, rng), rng), rng)
+    supply = endless_rewritten(labels, rng)
     passages = take(supply, n_characters) + gold_epoch(*gold_and_short(corpus), rng)
     data = make_batches(passages, featurizer, rng)
     finetune(student, data, learn_rate=learn_rate, n_frozen=3, output=output)

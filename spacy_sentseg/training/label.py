@@ -76,17 +76,11 @@ def hints_path(shard: Path) -> Path:
 
 
 def label_corpus(
-    corpus: Path,
-    teacher: Path,
-    output: Path,
-    *,
-    n_characters: int,
-    n_threads: int | None = None,
+    corpus: Path, teacher: Path, output: Path, *, n_characters: int, n_threads: int | None = None
 ) -> None:
     """Label the first `n_characters` of the raw text. Shards already done are kept."""
     network, featurizer = load_transformer(teacher)
-    parts = list(shards(list(read(corpus / RAW))))
-    parts = parts[: -(-n_characters // SHARD_LENGTH)]
+    parts = list(shards(list(read(corpus / RAW))))[: -(-n_characters // SHARD_LENGTH)]
     sample = calibration_sample(corpus, featurizer, 8)
     labeller = Labeller(network, sample)
     n_columns = 2 + labeller.reduce.out_features

@@ -45,7 +45,8 @@ def with_terse_runs(passages: Iterable[Passage], rng: Random) -> Iterator[Passag
             if min(opens, closes) >= _SURE and end - start in _TERSE_LENGTHS:
                 counted = bool(_QUANTITY.search(passage.text, start, end))
                 pools[counted].append(passage.text[start:end])
-                for _ in range(3 if counted else rng.random() < 0.3):
+                n_runs = 3 if counted else int(rng.random() < 0.3)
+                for _ in range(n_runs):
                     yield Passage.from_sentences(rng.choices(pools[counted], k=rng.randint(2, 5)))
 
 
@@ -78,6 +79,11 @@ def _endless(again: Callable[[], Iterable[T]], path: Path) -> Iterator[T]:
 def endless_labelled(path: Path, rng: Random) -> Iterator[Passage]:
     files = corpus_files(path)[0]
     return _endless(lambda: (p for f in rng.sample(files, len(files)) for p in read(f)), path)
+
+
+def endless_rewritten(path: Path, rng: Random) -> Iterator[Passage]:
+    """Model-labelled text as people write it."""
+    return rewritten(with_terse_runs(endless_labelled(path, rng), rng), rng)
 
 
 def endless_unlabelled(path: Path, rng: Random, encoding: str = "utf-8") -> Iterator[Passage]:
