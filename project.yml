@@ -70,8 +70,8 @@ workflows:
     - papers-as-met
     - papers-iwslt-small
     - papers-report
-  # Run `models` first.
-  papers-large: [papers-transformer, papers-iwslt, papers-report]
+  papers-xlmr: [fetch, convert, train-teacher, papers-frozen, papers-best, papers-report]
+  papers-large: [fetch, papers-iwslt, papers-report]
 
 commands:
   - name: fetch
@@ -309,7 +309,7 @@ commands:
   - name: papers-orchid
     help: Tables 3, 6 and 7 of the 2019 paper on ORCHID, and other readings of its protocol
     script:
-      - ${vars.papers_run} orchid/a orchid/b orchid/c orchid/d orchid/e orchid/f orchid/g orchid/cnn orchid/mean
+      - ${vars.papers_run} orchid/a orchid/b orchid/c orchid/d orchid/e orchid/f orchid/g orchid/cnn
       - ${vars.papers_run} readings
 
   - name: papers-cvt
@@ -320,9 +320,17 @@ commands:
     help: ORCHID as users meet it
     script: ["${vars.papers_run} as-met/crf as-met/g as-met/fast"]
 
-  - name: papers-transformer
-    help: The accurate model, fine-tuned on ORCHID under both protocols
-    script: ["${vars.papers_run} orchid/transformer as-met/transformer --transformer ${vars.work}/accurate.pt"]
+  - name: papers-frozen
+    help: A BiLSTM over frozen XLM-R, under both of ORCHID's protocols
+    script:
+      - ${vars.papers_run} --xlmr ${vars.teacher_base} --states ${vars.work}/states orchid/xlmr as-met/xlmr
+
+  - name: papers-best
+    help: The same over the teacher, and the mean of the two with row (g)
+    script:
+      - >-
+        ${vars.papers_run} --xlmr ${vars.teacher_base} --states ${vars.work}/states
+        --teacher ${vars.work}/teacher.pt orchid/teacher orchid/mean
 
   - name: papers-iwslt-small
     help: Table 4, with the small configuration

@@ -1,7 +1,9 @@
+import io
 from pathlib import Path
 from random import Random
 
 import pytest
+import sentencepiece
 from hypothesis import settings
 
 from spacy_sentseg import Segmenter
@@ -36,6 +38,30 @@ def toy_passages():
         )
         for n in range(60)
     ]
+
+
+@pytest.fixture(scope="session")
+def toy_xlmr(tmp_path_factory, toy_passages):
+    """A folder like XLM-R's, with a few random weights."""
+    from transformers import XLMRobertaConfig, XLMRobertaModel
+
+    folder, texts = tmp_path_factory.mktemp("xlmr"), [passage.text for passage in toy_passages]
+    pieces = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([*texts, "...", "😊", "น้ำ"]),
+        model_writer=pieces,
+        vocab_size=64,
+        character_coverage=1.0,
+        hard_vocab_limit=False,
+        minloglevel=2,
+    )
+    config = XLMRobertaConfig(
+        vocab_size=66, hidden_size=16, num_hidden_layers=4, num_attention_heads=2,
+        intermediate_size=32,
+    )  # fmt: skip
+    XLMRobertaModel(config).save_pretrained(folder)
+    (folder / "sentencepiece.bpe.model").write_bytes(pieces.getvalue())
+    return folder
 
 
 @pytest.fixture(scope="session", params=["fast", "accurate"])

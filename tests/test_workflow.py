@@ -1,7 +1,6 @@
 """Runs project.yml on a tiny made-up corpus, with a tiny XLM-R as the teacher."""
 
 import hashlib
-import io
 import json
 import shutil
 import subprocess
@@ -9,10 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import sentencepiece
 import spacy
 import srsly
-from transformers import XLMRobertaConfig, XLMRobertaModel
 from weasel.util import load_project_config
 
 from spacy_sentseg import Segmenter
@@ -59,26 +56,8 @@ def corpus_files(passages):
     }
 
 
-def write_xlmr(folder, texts):
-    pieces = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter([*texts, "...", "😊", "น้ำ"]),
-        model_writer=pieces,
-        vocab_size=64,
-        character_coverage=1.0,
-        hard_vocab_limit=False,
-        minloglevel=2,
-    )
-    config = XLMRobertaConfig(
-        vocab_size=66, hidden_size=16, num_hidden_layers=4, num_attention_heads=2,
-        intermediate_size=32,
-    )  # fmt: skip
-    XLMRobertaModel(config).save_pretrained(folder)
-    (folder / "sentencepiece.bpe.model").write_bytes(pieces.getvalue())
-
-
 @pytest.fixture(scope="module")
-def project(tmp_path_factory, toy_passages):
+def project(tmp_path_factory, toy_passages, toy_xlmr):
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
     shutil.copytree(ROOT / "configs", folder / "configs")
@@ -89,7 +68,7 @@ def project(tmp_path_factory, toy_passages):
         path.write_bytes(content)
         manifest.append({"path": name, "sha256": hashlib.sha256(content).hexdigest()})
     (folder / "manifest.json").write_text(json.dumps(manifest))
-    write_xlmr(folder / "xlmr", [passage.text for passage in toy_passages])
+    shutil.copytree(toy_xlmr, folder / "xlmr")
     return folder
 
 

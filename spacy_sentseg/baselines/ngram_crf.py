@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
 import pycrfsuite
 
-from ..corpora.passage import Passage, Word
+from ..corpora.passage import Passage
 from ..text.characters import KINDS, to_codes
-from ..text.words import split_words
-from .spaces import word_texts
+from .spaces import with_words, word_texts
 
 _START, _INSIDE = "sb", "nsb"
 _TRAINING = {
@@ -23,14 +22,6 @@ _TRAINING = {
     "calibration.candidates": 4,
 }
 """For stochastic gradient descent, which comes close to L-BFGS in a quarter of the time."""
-
-
-def _with_words(passage: Passage) -> Passage:
-    """Raw text gets dictionary words, with no tags."""
-    if passage.words:
-        return passage
-    edges = accumulate(map(len, split_words(passage.text)), initial=0)
-    return replace(passage, words=tuple(Word(*edge) for edge in pairwise(edges)))
 
 
 def features(passage: Passage) -> list[tuple[str, ...]]:
@@ -69,7 +60,7 @@ class NgramCRF:
 
     def fit(self, passages: Iterable[Passage]) -> Self:
         trainer = pycrfsuite.Trainer("l2sgd", _TRAINING, verbose=False)
-        for passage in map(_with_words, passages):
+        for passage in map(with_words, passages):
             trainer.append(features(passage), self._labels(passage))
         with TemporaryDirectory() as folder:
             path = Path(folder, "model.crfsuite")
@@ -81,7 +72,7 @@ class NgramCRF:
 
     def predict(self, passages: Sequence[Passage]) -> list[Passage]:
         found = []
-        for passage in map(_with_words, passages):
+        for passage in map(with_words, passages):
             self._tagger.set(features(passage))
             found.append(self._annotate(passage))
         return found

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..corpora.passage import Passage, Word
+from ..text.words import split_words
 
 SPACE_TAG = "PUNC"
 """As in ORCHID."""
@@ -28,6 +30,14 @@ def with_spaces(passage: Passage) -> Passage:
                 words.append(Word(words[-1].end, start, SPACE_TAG))
             words.append(Word(start, start + len(visible), word.pos, word.label))
     return replace(passage, words=tuple(words))
+
+
+def with_words(passage: Passage) -> Passage:
+    """Raw text gets dictionary words, with no tags."""
+    if passage.words:
+        return passage
+    edges = accumulate(map(len, split_words(passage.text)), initial=0)
+    return replace(passage, words=tuple(Word(*edge) for edge in pairwise(edges)))
 
 
 def word_texts(passage: Passage) -> list[str]:

@@ -17,6 +17,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+_XLMR = "FacebookAI/xlm-roberta-large"
+
 Results = Annotated[Path, Argument(help="The folder that keeps each finished fold.")]
 
 
@@ -27,14 +29,17 @@ def run(
     names: Annotated[list[str], Argument(help="Tables, such as orchid, or rows: orchid/g.")],
     folds: Annotated[int, Option(min=1, help="Run only the first so many folds.")] = 10,
     configs: Annotated[Path, Option(help="The project's configs folder.")] = Path("configs"),
-    transformer: Annotated[Path | None, Option(help="A .pt file to fine-tune.")] = None,
+    states: Annotated[Path, Option(help="A cache of several GB.")] = Path("work/states"),
+    xlmr: Annotated[str, Option(help="A name on the Hub, or a folder.")] = _XLMR,
+    teacher: Annotated[Path | None, Option(help="The models workflow's teacher.pt.")] = None,
 ) -> None:
     """Run the folds that are not finished yet."""
     from ..papers import catalogue, systems
     from ..papers.run import run as run_rows
 
     log_progress()
-    run_rows(catalogue.select(names), systems.Inputs(data, configs, results, transformer), folds)
+    inputs = systems.Inputs(data, configs, results, states, xlmr, teacher)
+    run_rows(catalogue.select(names), inputs, folds)
 
 
 @app.command()

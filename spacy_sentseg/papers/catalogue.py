@@ -35,7 +35,7 @@ _SWITCHES: dict[str, tuple[str, dict[str, Any]]] = {
     "g": ("(g) + local + distant", {}),
 }
 _WITH_CVT = "(h) + local + distant + CVT"
-_CRF, _TUNED = "CRFsuite", "2 more epochs"
+_CRF, _XLMR, _FROZEN = "CRFsuite", "BiLSTM over XLM-R large", "frozen"
 
 
 def _spaces() -> Table:
@@ -58,7 +58,7 @@ def _orchid() -> Table:
     published = {"e": (92.1, 89.7, 90.9), "f": (93.1, 91.7, 92.4), "g": (93.5, 91.5, 92.5)}
     added = "spaces added"
     cnn = systems.network(use_ngrams=False, use_attention=False, projection_width=128)
-    members = ("orchid/d", "orchid/f", "orchid/g")
+    members = ("orchid/g", "orchid/xlmr", "orchid/teacher")
     rows = {
         "a": Row("(a) POS trigram", added, spaced, systems.pos_trigram, (74.4, 79.8, 77.0)),
         "b": Row("(b) Winnow", added, spaced, systems.winnow, (92.7, 77.3, 84.3)),
@@ -69,10 +69,9 @@ def _orchid() -> Table:
             for key, (label, switches) in _SWITCHES.items()
         },
         "cnn": Row("BiLSTM-CRF + CNN", "paper.cfg", joined, cnn, (None, None, 91.2)),
-        "mean": Row(
-            "Mean of (d), (f), (g)", "as those", joined, systems.mean_of(*members), (), members
-        ),
-        "transformer": Row("Fine-tuned `accurate`", _TUNED, joined, systems.tuned_transformer),
+        "xlmr": Row(_XLMR, _FROZEN, joined, systems.frozen_xlmr),
+        "teacher": Row("BiLSTM over our teacher", _FROZEN, joined, systems.frozen_teacher),
+        "mean": Row("Those two and (g)", "mean", joined, systems.mean_of(*members), (), members),
     }
     pairs = (("f", "d"), ("f", "e"), ("g", "d"), ("g", "e"), ("g", "f"), ("f", "cnn"))
     return Table(_BOUNDARIES, rows, "f1", pairs)
@@ -111,9 +110,9 @@ def _as_met() -> Table:
         "crf": Row("n-gram CRF", _CRF, protocol, systems.ngram_crf),
         "g": Row("The paper's network", "paper.cfg", protocol, systems.network()),
         "fast": Row("Fine-tuned `fast`", tuned, protocol, systems.network(tuned)),
-        "transformer": Row("Fine-tuned `accurate`", _TUNED, protocol, systems.tuned_transformer),
+        "xlmr": Row(_XLMR, _FROZEN, protocol, systems.frozen_xlmr),
     }
-    return Table(_BOUNDARIES, rows, "f1", (("g", "crf"), ("fast", "crf"), ("transformer", "crf")))
+    return Table(_BOUNDARIES, rows, "f1", (("g", "crf"), ("fast", "crf"), ("xlmr", "crf")))
 
 
 def _punctuation_rows(config: str) -> dict[str, Row]:

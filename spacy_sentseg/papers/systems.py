@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..baselines.ngram_crf import NgramCRF, PunctuationCRF
 from ..baselines.pos_trigram import PosTrigram
 from ..baselines.raw_winnow import RawWinnow
-from ..baselines.spaces import word_texts
 from ..baselines.winnow import Winnow
 from ..corpora import Passage, read, write_jsonl
 from ..evaluation.punctuation import NO_MARK
@@ -25,6 +24,8 @@ from .results import PREDICTIONS, fold_folder
 if TYPE_CHECKING:
     from spacy.language import Language
 
+    from .encoder import Encoder
+
 _PATIENCE = 5
 """In epochs, as in Table 5."""
 _EXCERPT_LENGTH = 700
@@ -35,7 +36,10 @@ class Inputs(NamedTuple):
     data: Path
     configs: Path
     results: Path
-    transformer: Path | None = None
+    states: Path
+    """The cache of the frozen transformers' states."""
+    xlmr: str
+    teacher: Path | None
 
 
 class Job(NamedTuple):
@@ -189,46 +193,22 @@ def punctuation_network(config: str, *, cross_view: bool = False, **settings: An
     return fit
 
 
-def _spelled_out(passage: Passage) -> tuple[Passage, dict[int, int]]:
-    """Gold words set apart by spaces, a real space being `_`, and where each word came from."""
-    texts, origins, offset = [], {}, 0
-    for word, text in zip(passage.words, word_texts(passage), strict=True):
-        texts.append("_" if text == " " else text)
-        origins[offset] = word.start
-        offset += len(text) + 1
-    starts = {at: 1.0 for at, origin in origins.items() if origin in passage.starts}
-    return Passage(" ".join(texts), starts), origins
+def _over(encoder: "Encoder", job: Job) -> Predict:
+    """Nothing is chosen on the validation part, so it is learned from too."""
+    from .frozen import FrozenTagger
+
+    return FrozenTagger(encoder, job.train + job.validation, job.folder / "checkpoint").predict
 
 
-def tuned_transformer(job: Job) -> Predict:
-    """Two more epochs for a transformer of the `models` workflow. It reads no POS tags."""
-    import torch
+def frozen_xlmr(job: Job) -> Predict:
+    from .frozen import xlmr_encoder
 
-    from ..training.batches import make_batches
-    from ..training.export import describe, torch_network
-    from ..training.finetune import finetune, load_transformer
+    return _over(xlmr_encoder(job.inputs.xlmr, job.inputs.data, job.inputs.states), job)
 
-    if job.inputs.transformer is None:
-        raise ValueError("This row needs --transformer: a .pt file of the `models` workflow")
-    rng = Random(0)
-    torch.manual_seed(0)
-    transformer, featurizer = load_transformer(job.inputs.transformer)
-    gold = bool(job.train[0].words)
-    train = [_spelled_out(passage)[0] for passage in job.train] if gold else job.train
-    data = [batch for _ in range(2) for batch in make_batches(_short(train, rng), featurizer, rng)]
-    n_frozen = len(transformer.layers) // 3
-    finetune(
-        transformer, data, learn_rate=1.5e-4, n_frozen=n_frozen, output=job.folder / "transformer"
-    )
-    engine = Engine(describe(transformer, featurizer), torch_network(transformer))
 
-    def on_words(passage: Passage) -> Passage:
-        spelled, origins = _spelled_out(passage)
-        offsets, chances = engine.score_given([spelled.text], ())[0]
-        starts: dict[int, float] = {}
-        for offset, p in zip(offsets.tolist(), chances.tolist(), strict=True):
-            if offset in origins:  # the first of its tokens carries the label
-                starts.setdefault(origins[offset], p)
-        return replace(passage, starts=starts)
+def frozen_teacher(job: Job) -> Predict:
+    from .frozen import teacher_encoder
 
-    return (lambda passages: list(map(on_words, passages))) if gold else _predictor(engine)
+    if job.inputs.teacher is None:
+        raise ValueError("This row needs --teacher: the teacher.pt of the `models` workflow")
+    return _over(teacher_encoder(job.inputs.teacher, job.inputs.states), job)

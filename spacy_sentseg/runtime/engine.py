@@ -18,8 +18,7 @@ from .rules import apply_rules
 Network = Callable[[Ints, Ints], Floats]
 """Features (windows, tokens, columns) and lengths -> emissions (windows, tokens, tags)."""
 
-_BATCH_TOKENS = {"tagger": 1536, "transformer": 0}
-"""The transformer quantizes its activations as a whole, so each window must run alone."""
+_BATCH_TOKENS = 1536
 
 
 class Scores(NamedTuple):
@@ -50,6 +49,9 @@ class Engine:
     def __init__(self, model: ModelFile, network: Network | None = None) -> None:
         self.model = model
         self._network = network or onnx_network(model.graph)
+        # A transformer's graph quantizes its activations as a whole, so each window runs alone.
+        quantized = network is None and model.architecture == "transformer"
+        self._batch_tokens = 0 if quantized else _BATCH_TOKENS
         self._n_tags = model.settings.get("n_tags", 2)
         self._decode = BoundaryDecoder(model.transitions if self._n_tags == 2 else None)
 
@@ -59,7 +61,7 @@ class Engine:
         features = model.featurizer(tokens)
         emissions = np.empty((len(features), self._n_tags), dtype=np.float32)
         found = windows(tokens.paragraphs, size=model.window, margin=model.margin)
-        for group in batches(found, max_tokens=_BATCH_TOKENS[model.architecture]):
+        for group in batches(found, max_tokens=self._batch_tokens):
             rows = self._network(*gather(features, group))
             for row, (_, start, first, last) in zip(rows, group, strict=True):
                 emissions[first:last] = row[first - start : last - start]

@@ -56,8 +56,9 @@ def cut_vocabulary(model: bytes, texts: Iterable[str], n_pieces: int) -> tuple[S
 def from_weights(
     weights: Mapping[str, Tensor], *, rows: list[int], n_layers: int, n_heads: int
 ) -> Transformer:
-    """The lowest `n_layers` of a RoBERTa-style checkpoint, under a new head."""
+    """At most the lowest `n_layers` of a RoBERTa-style checkpoint, under a new head."""
     source = {name.removeprefix("roberta."): value for name, value in weights.items()}
+    n_layers = min(n_layers, sum(name.endswith("intermediate.dense.weight") for name in source))
     hidden_width, width = source["encoder.layer.0.intermediate.dense.weight"].shape
     network = Transformer(
         TransformerSettings(

@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 from typer.testing import CliRunner
@@ -10,12 +11,13 @@ from spacy_sentseg.cli import app
 from spacy_sentseg.corpora import Passage, Word, read
 from spacy_sentseg.evaluation.sequences import sequences
 from spacy_sentseg.evaluation.significance import compare
-from spacy_sentseg.network.transformer import Transformer, TransformerSettings
 from spacy_sentseg.papers import protocols
 from spacy_sentseg.papers.catalogue import ROWS
-from spacy_sentseg.runtime.model_file import ModelFile
 from spacy_sentseg.text.features import Featurizer
 from spacy_sentseg.training.finetune import save_transformer
+from spacy_sentseg.training.xlmr import load_xlmr
+
+CONFIGS = Path(__file__).parents[2] / "configs"
 
 
 def sentseg(*arguments):
@@ -48,7 +50,7 @@ def test_the_t_test_is_paired():
 
 def test_folds_run_once_and_fill_the_tables(data, tmp_path):
     configs, results, page = tmp_path / "configs", tmp_path / "results", tmp_path / "page.md"
-    shutil.copytree(Path(__file__).parents[2] / "configs", configs)
+    shutil.copytree(CONFIGS, configs)
     rows = ["spaces", "orchid/a", "orchid/b", "orchid/c", "orchid/d", "iwslt/d"]
     sentseg("run", data, results, *rows, "orchid/g", "--folds", 1, "--configs", configs)
     first = results / "spaces/winnow/fold-0/scores.json"
@@ -69,14 +71,20 @@ def test_folds_run_once_and_fill_the_tables(data, tmp_path):
     assert "+ distant" in (tmp_path / "plot.svg").read_text()
 
 
-@pytest.mark.parametrize("row", ["orchid/transformer", "as-met/transformer"])
-def test_a_transformer_is_tuned_on_gold_words_or_raw_text(data, tmp_path, row):
-    featurizer = Featurizer("subwords", ModelFile.load("fast").featurizer.words)
-    settings = TransformerSettings(
-        n_pieces=len(featurizer.words), width=8, head_width=4, n_heads=(2,), hidden_widths=(8,)
-    )
-    save_transformer(Transformer(settings), featurizer, tmp_path / "tiny.pt")
-    sentseg("run", data, tmp_path, row, "--folds", 1, "--transformer", tmp_path / "tiny.pt")
-    found = list(read(tmp_path / row / "fold-0/predictions.jsonl.gz"))
-    assert [p.text for p in found] == [p.text for p in ROWS[row].protocol.split(data, 0).test]
-    assert all(passage.starts for passage in found)
+def test_the_frozen_transformers_rows_run_and_are_averaged(data, toy_xlmr, tmp_path):
+    network, subwords = load_xlmr(str(toy_xlmr), [], n_pieces=64, n_layers=2)
+    save_transformer(network, Featurizer("subwords", subwords), tmp_path / "teacher.pt")
+    models = ["--xlmr", toy_xlmr, "--teacher", tmp_path / "teacher.pt"]
+    folders = ["--states", tmp_path / "states", "--configs", CONFIGS]
+    sentseg("run", data, tmp_path, "orchid/mean", "as-met/xlmr", "--folds", 1, *models, *folders)
+
+    def found(row):
+        passages = list(read(tmp_path / row / "fold-0/predictions.jsonl.gz"))
+        assert [p.text for p in passages] == [
+            p.text for p in ROWS[row].protocol.split(data, 0).test
+        ]
+        return list(passages[0].starts.values())
+
+    members = [found(row) for row in ROWS["orchid/mean"].needs]
+    assert found("orchid/mean") == pytest.approx(np.mean(members, axis=0), abs=1e-3)
+    assert found("as-met/xlmr")

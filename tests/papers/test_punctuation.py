@@ -12,6 +12,7 @@ from spacy_sentseg.corpora.iwslt import LABELS
 from spacy_sentseg.evaluation.punctuation import count_marks
 from spacy_sentseg.pipeline.spoken_words import chunks, restore
 
+CONFIGS = Path(__file__).parents[2] / "configs"
 SPOKEN = "well we like tea do you know why i think it's good"
 WRITTEN = "Well, we like tea. Do you know why? I think it's good."
 
@@ -28,7 +29,7 @@ def model(data, tmp_path_factory):
         "training.max_steps": 60,
         "training.eval_frequency": 60,
     }
-    train(Path(__file__).parents[2] / "configs/punctuation_small.cfg", folder, overrides=overrides)
+    train(CONFIGS / "punctuation_small.cfg", folder, overrides=overrides)
     return folder / "model-last"
 
 
@@ -41,6 +42,24 @@ def test_it_punctuates_and_leaves_the_text_alone(model):
 def test_the_command_works_line_for_line(model):
     result = CliRunner().invoke(app, ["punctuate", "-m", str(model)], f"{SPOKEN}\n\n{WRITTEN}\n")
     assert result.stdout == f"{WRITTEN}\n\n{WRITTEN}\n"
+
+
+def test_the_papers_configuration_reads_the_tags_of_another_pipeline(data, tmp_path):
+    tagger = spacy.blank("en")
+    tagger.add_pipe("attribute_ruler").add([[{"LOWER": "tea"}]], {"TAG": "NN"})
+    tagger.to_disk(tmp_path / "tagger")
+    overrides = {
+        "paths.train": str(data / "iwslt/dev2012.tsv.gz"),
+        "paths.dev": str(data / "iwslt/dev2012.tsv.gz"),
+        "components.punct_restorer.pos_model": str(tmp_path / "tagger"),
+        "components.punct_restorer.model.settings.n_upper_layers": 1,
+        "training.max_steps": 1,
+    }
+    train(CONFIGS / "punctuation_paper.cfg", tmp_path, overrides=overrides)
+    nlp = spacy.load(tmp_path / "model-last")
+    tags = nlp.get_pipe("punct_restorer").engine.model.featurizer.tags
+    assert len(set(tags.ids(["NN", "", "unseen"]).tolist())) == 3
+    assert nlp("we like tea")._.punctuated.startswith("We")
 
 
 def test_without_weights_it_names_the_command():
