@@ -16,9 +16,8 @@ from ..network.transformer import Transformer
 from ..text.features import Featurizer
 from ..text.subwords import Subwords
 from .batches import DEVICE, Batch, make_batches
-from .calibrate import calibrate
 from .export import describe, export_tagger
-from .finetune import finetune, hint_loss, load_transformer, save_transformer
+from .finetune import finetune, hint_loss, load_transformer
 from .label import hints_path
 from .loop import train
 from .objective import label_loss
@@ -57,9 +56,7 @@ def distil_transformer(
     data = make_batches(passages + gold_epoch(gold, short, rng), featurizer, rng)
     data += hinted_batches([s for s in shards if s not in plain], featurizer, rng, max_tokens=1024)
     rng.shuffle(data)
-    finetune(student, data, learn_rate=learn_rate, n_frozen=0, output=output)
-    calibrate(student, featurizer, corpus)
-    save_transformer(student, featurizer, output)
+    finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=0)
 
 
 def polish_transformer(
@@ -72,9 +69,7 @@ def polish_transformer(
     supply = endless_rewritten(labels, rng)
     passages = take(supply, n_characters) + gold_epoch(*gold_and_short(corpus), rng)
     data = make_batches(passages, featurizer, rng)
-    finetune(student, data, learn_rate=learn_rate, n_frozen=3, output=output)
-    calibrate(student, featurizer, corpus)
-    save_transformer(student, featurizer, output)
+    finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=3)
 
 
 class _HintedTagger(nn.Module):

@@ -14,6 +14,7 @@ from ..network.transformer import Transformer, TransformerSettings
 from ..text.features import Featurizer
 from ..text.subwords import Subwords
 from .batches import DEVICE, UNKNOWN, Batch, mixed_precision
+from .calibrate import calibrate
 from .loop import train
 
 _HINT_WEIGHT = 0.05
@@ -67,9 +68,16 @@ class _Objective(nn.Module):
 
 
 def finetune(
-    network: Transformer, data: Sequence[Batch], *, learn_rate: float, n_frozen: int, output: Path
+    network: Transformer,
+    featurizer: Featurizer,
+    data: Sequence[Batch],
+    corpus: Path,
+    output: Path,
+    *,
+    learn_rate: float,
+    n_frozen: int,
 ) -> None:
-    """The embeddings and the lowest `n_frozen` layers stay as they are."""
+    """Train all but the embeddings and the lowest `n_frozen` layers, then calibrate and save."""
     objective = _Objective(network.to(DEVICE).requires_grad_(False).eval(), data)
     groups = []
     for depth, module in enumerate(reversed([*network.layers[n_frozen:], network.head])):
@@ -78,6 +86,8 @@ def finetune(
         groups.append({"params": module.parameters(), "lr": rate})
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     train(objective, optimizer, data, output.with_suffix(".checkpoint"))
+    calibrate(network, featurizer, corpus)
+    save_transformer(network, featurizer, output)
 
 
 def save_transformer(network: Transformer, featurizer: Featurizer, path: Path) -> None:

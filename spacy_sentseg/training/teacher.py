@@ -8,8 +8,7 @@ import torch
 from ..corpora import read
 from ..text.features import Featurizer
 from .batches import make_batches
-from .calibrate import calibrate
-from .finetune import finetune, save_transformer
+from .finetune import finetune
 from .prepare import RAW, gold_and_short
 from .streams import gold_epoch
 from .xlmr import load_xlmr
@@ -39,6 +38,4 @@ def train_teacher(
         for _ in range(n_epochs)
         for batch in make_batches(gold_epoch(gold, short, rng), featurizer, rng)
     ]
-    finetune(network, data, learn_rate=learn_rate, n_frozen=n_frozen, output=output)
-    calibrate(network, featurizer, corpus)
-    save_transformer(network, featurizer, output)
+    finetune(network, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=n_frozen)
