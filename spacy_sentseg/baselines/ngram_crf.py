@@ -14,14 +14,14 @@ from ..text.characters import KINDS, to_codes
 from .spaces import with_words, word_texts
 
 _START, _INSIDE = "sb", "nsb"
-_TRAINING = {
+_LBFGS = {"c2": 1.0, "max_iterations": 100, "feature.minfreq": 2}
+_SGD = {
     "c2": 1.0,
     "max_iterations": 15,
     "calibration.eta": 0.02,
     "calibration.samples": 100,
     "calibration.candidates": 4,
 }
-"""For stochastic gradient descent, which comes close to L-BFGS in a quarter of the time."""
 
 
 def features(passage: Passage) -> list[tuple[str, ...]]:
@@ -48,6 +48,9 @@ def features(passage: Passage) -> list[tuple[str, ...]]:
 class NgramCRF:
     """Labels each word as the start of a sentence or not."""
 
+    _training: tuple[str, dict[str, float]] = "lbfgs", _LBFGS
+    """A short run of SGD is quicker, but its precision swings by twenty points between folds."""
+
     def _labels(self, passage: Passage) -> list[str]:
         starts = {0, *passage.boundaries}
         return [_START if word.start in starts else _INSIDE for word in passage.words]
@@ -59,7 +62,7 @@ class NgramCRF:
         )
 
     def fit(self, passages: Iterable[Passage]) -> Self:
-        trainer = pycrfsuite.Trainer("l2sgd", _TRAINING, verbose=False)
+        trainer = pycrfsuite.Trainer(*self._training, verbose=False)
         for passage in map(with_words, passages):
             trainer.append(features(passage), self._labels(passage))
         with TemporaryDirectory() as folder:
@@ -80,6 +83,9 @@ class NgramCRF:
 
 class PunctuationCRF(NgramCRF):
     """Labels each word with the mark that follows it."""
+
+    _training = "l2sgd", _SGD
+    """On two million words, SGD gets further than L-BFGS does in as much time."""
 
     def _labels(self, passage: Passage) -> list[str]:
         return [word.label for word in passage.words]
