@@ -18,7 +18,7 @@ from ..corpora import Passage, read
 from ..network.layers import BiLSTM, NgramEmbeddings
 from ..network.settings import NetworkSettings
 from ..text.features import Featurizer
-from ..training.batches import DEVICE, UNKNOWN, Batch, make_batches, mixed_precision
+from ..training.batches import DEVICE, UNKNOWN, Batch, fit_featurizer, make_batches, mixed_precision
 from ..training.finetune import load_transformer
 from ..training.loop import train
 from ..training.rowwise import Rowwise
@@ -85,14 +85,7 @@ class FrozenTagger:
         settings = NetworkSettings(unit="given", use_pos=bool(passages[0].words))
         passages = [with_words(passage) for passage in rng.sample(passages, len(passages))]
         self._encoder = encoder
-        self._featurizer = Featurizer.fit(
-            [passage.text for passage in passages],
-            [passage.words for passage in passages],
-            unit=settings.unit,
-            columns=list(settings.widths),
-            min_word_count=settings.min_word_count,
-            min_ngram_count=settings.min_ngram_count,
-        )
+        self._featurizer = fit_featurizer(passages, settings)
         states = encoder(passages)
         batches = make_batches(
             passages, self._featurizer, rng, hints=states, max_tokens=_BATCH_WORDS

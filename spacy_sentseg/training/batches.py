@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ..corpora.passage import Passage
+from ..network.settings import NetworkSettings
 from ..network.transformer import MAX_TOKENS
 from ..text.characters import Floats
 from ..text.features import Featurizer
@@ -40,6 +41,18 @@ class Batch(NamedTuple):
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(tensor.to(device) for tensor in self))
+
+
+def fit_featurizer(passages: Sequence[Passage], settings: NetworkSettings) -> Featurizer:
+    """Count the vocabulary of a new network."""
+    return Featurizer.fit(
+        [passage.text for passage in passages],
+        [passage.words for passage in passages],
+        unit=settings.unit,
+        columns=list(settings.widths),
+        min_word_count=settings.min_word_count,
+        min_ngram_count=settings.min_ngram_count,
+    )
 
 
 def start_targets(passages: Sequence[Passage], tokens: Tokens) -> Floats:

@@ -13,8 +13,7 @@ from ..network.cvt import CrossViewSettings
 from ..network.settings import NetworkSettings
 from ..network.tagger import Tagger
 from ..runtime.model_file import ModelFile
-from ..text.features import Featurizer
-from .batches import make_batches
+from .batches import fit_featurizer, make_batches
 from .export import describe, export_tagger, import_tagger
 from .objective import Objective
 from .optimizers import rowwise_settings
@@ -71,14 +70,7 @@ class Trainer:
         passages: Sequence[Passage],
         labels: Sequence[str] = (),
     ) -> "Trainer":
-        featurizer = Featurizer.fit(
-            [passage.text for passage in passages],
-            [passage.words for passage in passages],
-            unit=settings.unit,
-            columns=list(settings.widths),
-            min_word_count=settings.min_word_count,
-            min_ngram_count=settings.min_ngram_count,
-        )
+        featurizer = fit_featurizer(passages, settings)
         tagger = Tagger(settings, featurizer.n_rows)
         return cls(thinc_model, tagger, describe(tagger, featurizer), labels)
 
