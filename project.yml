@@ -15,7 +15,10 @@ vars:
   sentseg: python -m spacy_sentseg.cli
   raw_weights: >-
     --weight thaigov_news=0.3 --weight constitutions=0.3 --weight wisesight=1.5
-    --weight wikipedia_iapp=1.5 --weight short=1.5 --weight blog=2.5
+    --weight wikipedia_iapp=1.5 --weight short=1.5 --weight blog=2.5 --weight statutes=0.4
+    --weight assistant=3 --weight markdown_human=2
+  repeats: --repeat ntrex=1.5 --repeat flores=1.5 --repeat tud=1.5 --repeat msdocs=0.15
+  student: accurate
   paper_steps: 20000
   teacher_base: FacebookAI/xlm-roberta-large
   teacher_layers: 18
@@ -82,12 +85,13 @@ commands:
   - name: convert
     help: Split the gold data by document, and put the raw text in a varied order
     script:
-      - ${vars.sentseg} workflow prepare ${vars.data} ${vars.work}/corpus --raw ${vars.raw} ${vars.raw_weights}
+      - >-
+        ${vars.sentseg} workflow prepare ${vars.data} ${vars.work}/corpus ${vars.raw_weights}
+        ${vars.repeats} --raw ${vars.raw}
     deps:
       - ${vars.data}/ntrex
       - ${vars.data}/flores
       - ${vars.data}/ud_thai_tud
-      - ${vars.data}/short_sentences
       - ${vars.raw}
     outputs: ["${vars.work}/corpus"]
 
@@ -127,7 +131,7 @@ commands:
       - >-
         ${vars.sentseg} workflow teacher ${vars.work}/corpus ${vars.work}/teacher.pt
         --base ${vars.teacher_base} --layers ${vars.teacher_layers} --frozen ${vars.teacher_frozen}
-        --epochs 2 --learn-rate 6e-5
+        --student '${vars.student}'
     deps: ["${vars.work}/corpus"]
     outputs: ["${vars.work}/teacher.pt"]
 

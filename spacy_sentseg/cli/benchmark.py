@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from ..benchmark.plan import DEFAULT_SIZE, ROWS
 from ..corpora import corpus_files
 from ..files import STANDARD_STREAM, refuse_overwrite, to_json, write_lines
+from ..research.speed.plan import DEFAULT_SIZE, ROWS
 from .options import EncodingOption, JsonOption, ModelOption, OutputOption
 from .tables import table
 
@@ -46,7 +46,7 @@ def benchmark(
     output: OutputOption = STANDARD_STREAM,
 ) -> None:
     """Time each interface beside crfcut: throughput, latency and peak memory."""
-    from ..benchmark.run import describe_machine, run
+    from ..research.speed.run import describe_machine, run
 
     files = [file for path in paths for file in corpus_files(path, "raw")[0]]
     refuse_overwrite(output, files)

@@ -18,8 +18,8 @@ def benchmark_training(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Time training on one core, with and without cross-view training."""
-    from ..benchmark.texts import draw
-    from ..benchmark.training import time_training
+    from ..research.speed.texts import draw
+    from ..research.speed.update_steps import time_training
 
     speeds = time_training(draw(corpus_files(path, "raw")[0], encoding, "paragraphs", size), model)
     rows = [[name, f"{speed:,.0f}"] for name, speed in speeds.items()]

@@ -19,7 +19,7 @@ def fetch(
     manifest: Annotated[Path, Option(help="The list of assets.")] = Path("assets/manifest.json"),
 ) -> None:
     """Download the corpora, or copy them from a folder, and verify their checksums."""
-    from ..corpora import assets
+    from ..research.datasets import assets
 
     if source and not Path(source).is_dir():
         raise ValueError(f"--source: {source} is not a folder")

@@ -34,8 +34,8 @@ def run(
     teacher: Annotated[Path | None, Option(help="The models workflow's teacher.pt.")] = None,
 ) -> None:
     """Run the folds that are not finished yet."""
-    from ..papers import catalogue, systems
-    from ..papers.run import run as run_rows
+    from ..research.papers import catalogue, systems
+    from ..research.papers.run import run as run_rows
 
     log_progress()
     inputs = systems.Inputs(data, configs, results, states, xlmr, teacher)
@@ -50,7 +50,7 @@ def report(
     plot: Annotated[Path | None, Option(help="Draw the ablations in this SVG file.")] = None,
 ) -> None:
     """Print the tables of the finished folds, beside the papers' figures."""
-    from ..papers import markdown, summary
+    from ..research.papers import markdown, summary
 
     figures = summary.summarise(results)
     blocks = {
@@ -62,7 +62,7 @@ def report(
     if page:
         markdown.rewrite(page, blocks)
     if plot:
-        from ..papers.plot import draw_ablations
+        from ..research.papers.plot import draw_ablations
 
         draw_ablations(figures, plot)
     lines = (line for name, block in blocks.items() for line in (f"## {name}", "", *block, ""))

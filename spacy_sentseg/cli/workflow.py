@@ -33,12 +33,24 @@ def prepare(
         list[str] | None,
         Option(help="NAME=WEIGHT: how early raw files whose names start so are used. Default: 1."),
     ] = None,
+    repeat: Annotated[
+        list[str] | None,
+        Option(help="NAME=TIMES: how often an epoch holds that labelled corpus. Default: 1."),
+    ] = None,
 ) -> None:
-    """Write train.jsonl, dev.jsonl (held-out documents), short.jsonl and raw.jsonl.gz."""
-    from ..training.prepare import prepare_corpus
+    """Write the training, development and raw text that the other steps read."""
+    from ..research.datasets.prepare import prepare_labelled, prepare_raw
 
-    weights = {name: float(value) for name, _, value in (w.partition("=") for w in weight or ())}
-    prepare_corpus(data, raw or data / "raw", corpus, weights)
+    weights, repeats = _weights(weight), _weights(repeat)
+    prepare_labelled(data, corpus, repeats)
+    prepare_raw(data, raw or data / "raw", corpus, weights)
+
+
+def _weights(pairs: list[str] | None) -> dict[str, float]:
+    weights = {name: float(value) for name, _, value in (p.partition("=") for p in pairs or ())}
+    if not all(weight > 0 for weight in weights.values()):
+        raise ValueError(f"every weight must be above 0: {weights}")
+    return weights
 
 
 @app.command()
@@ -46,22 +58,26 @@ def teacher(
     corpus: Corpus,
     output: Output,
     base: Annotated[str, Option(help="A Hub name or a folder.")] = "FacebookAI/xlm-roberta-base",
+    student: Annotated[str | None, Option(help="A model whose subwords to read.")] = None,
     layers: int = 10,
     frozen: int = 3,
-    epochs: int = 3,
-    learn_rate: float = 1e-4,
+    epochs: int = 1,
+    learn_rate: float = 8e-4,
+    rank: Annotated[int, Option(min=0, help="Of the changes learned. 0 trains every weight.")] = 32,
 ) -> None:
-    """Fine-tune XLM-R on the gold data."""
-    from ..training.teacher import train_teacher
+    """Fine-tune XLM-R on the labelled text."""
+    from ..research.distil.teacher import train_teacher
 
     train_teacher(
         corpus,
         output,
         base=base,
+        student=student,
         n_layers=layers,
         n_frozen=frozen,
         n_epochs=epochs,
         learn_rate=learn_rate,
+        rank=rank,
     )
 
 
@@ -74,7 +90,7 @@ def label(
     threads: Annotated[int | None, Option(min=1, help="Default: every core.")] = None,
 ) -> None:
     """Label the raw text with a transformer."""
-    from ..training.label import label_corpus
+    from ..research.distil.label import label_corpus
 
     label_corpus(corpus, network, labels, n_characters=characters, n_threads=threads)
 
@@ -87,7 +103,7 @@ def prune(
     weights: Annotated[int, Option(min=1, help="How many weights the layers keep.")],
 ) -> None:
     """Remove the heads and neurons that a transformer needs least."""
-    from ..training.prune import prune_file
+    from ..research.distil.prune import prune_file
 
     prune_file(corpus, network, output, n_weights=weights)
 
@@ -97,7 +113,7 @@ def distil_accurate(
     corpus: Corpus, network: Network, labels: Labels, output: Output, learn_rate: float = 1.2e-4
 ) -> None:
     """Train a pruned transformer on its teacher's labels and the gold data."""
-    from ..training.distil import distil_transformer
+    from ..research.distil.students import distil_transformer
 
     distil_transformer(corpus, network, labels, output, learn_rate=learn_rate)
 
@@ -112,7 +128,7 @@ def polish(
     learn_rate: float = 5e-5,
 ) -> None:
     """Train a distilled transformer once more, on gold text and on labels written afresh."""
-    from ..training.distil import polish_transformer
+    from ..research.distil.students import polish_transformer
 
     polish_transformer(
         corpus, network, labels, output, n_characters=characters, learn_rate=learn_rate
@@ -133,7 +149,7 @@ def distil_fast(
     from spacy.util import load_config
 
     from ..network.settings import NetworkSettings
-    from ..training.distil import distil_tagger
+    from ..research.distil.students import distil_tagger
 
     settings = load_config(config)["components"]["thai_sentseg"]["model"]["settings"]
     distil_tagger(
@@ -155,7 +171,7 @@ def release(
     average_with: Annotated[Path | None, Option(help="What MODEL was fine-tuned from.")] = None,
 ) -> None:
     """Write a model file, with its threshold chosen on the held-out documents."""
-    from ..training.release import release_model
+    from ..research.distil.release import release_model
 
     typer.echo(
         f"{output}: threshold {release_model(corpus, model, output, average_with).threshold}"
@@ -168,7 +184,7 @@ def orchid_samples(
     folder: Annotated[Path, Argument(help="The folder to write.")],
 ) -> None:
     """Write 100, 1,000 and all of the ORCHID sentences that the benchmark does not use."""
-    from ..corpora.orchid_sample import write_samples
+    from ..research.datasets.orchid_sample import write_samples
 
     write_samples(orchid, folder)
 
@@ -180,6 +196,6 @@ def chart(
     output: Output,
 ) -> None:
     """Draw accuracy on PUD against speed, as SVG."""
-    from ..benchmark.chart import draw_chart
+    from ..research.speed.chart import draw_chart
 
     draw_chart(json.loads(scores.read_bytes()), json.loads(timings.read_bytes()), output)

@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from ..corpora.docbin import words_of
 from ..corpora.passage import Passage
-from ..training import streams
+from ..training import supply
 
 _BUFFER = 2000
 
@@ -39,8 +39,8 @@ def make_cross_view(
         if path is None:
             raise ValueError("Cross-view training needs unlabelled text: pass --paths.raw")
         rng = Random(0)
-        pieces = streams.endless_unlabelled(path, rng)
-        yield from streams.by_length(
+        pieces = supply.endless_unlabelled(path, rng)
+        yield from supply.by_length(
             pieces, lambda piece: len(piece.text), rng, size=batch_length, buffer=_BUFFER
         )
 

@@ -22,7 +22,7 @@ Scorer = Callable[..., dict[str, Any]]
 def make_winnow(
     nlp: Language, name: str, memory: int, overwrite: bool, scorer: Scorer | None
 ) -> Callable[..., Any]:
-    from .winnow import WinnowSegmenter
+    from .winnow.component import WinnowSegmenter
 
     return WinnowSegmenter(name, memory=memory, overwrite=overwrite, scorer=scorer)
 
@@ -54,7 +54,7 @@ def make_punct_restorer(
     overwrite: bool,
     scorer: Scorer | None,
 ) -> Callable[..., Any]:
-    from .punctuation import PunctuationRestorer
+    from .punctuation.component import PunctuationRestorer
 
     return PunctuationRestorer(
         nlp.vocab,

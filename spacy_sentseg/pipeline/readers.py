@@ -10,7 +10,7 @@ from spacy.training import Example
 
 from ..corpora import Passage, read
 from ..corpora.docbin import doc_of
-from ..training import streams
+from ..training import supply
 from .annotations import PASSAGE_KEY
 
 Reader = Callable[[Language], Iterator[Example]]
@@ -36,7 +36,7 @@ def make_corpus(
         if path is None:
             raise ValueError("The corpus has no path: pass --paths.train and --paths.dev")
         passages = read(path, format)
-        for passage in streams.rewritten(passages, rng) if augment else passages:
+        for passage in supply.rewritten(passages, rng) if augment else passages:
             reference = doc_of(passage, nlp.vocab)
             if gold_words:
                 words, tags = [t.text for t in reference], [t.tag_ for t in reference]
@@ -63,13 +63,13 @@ def make_mixture(
     train `thai_sentseg` and nothing else.
     """
     rng = Random(0)
-    supply = streams.endless_rewritten(labelled, rng) if labelled else None
+    taught = supply.endless_rewritten(labelled, rng) if labelled else None
 
     def examples(nlp: Language) -> Iterator[Example]:
         gold_passages, sentences = (list(read(path)) if path else [] for path in (gold, short))
-        passages = streams.gold_epoch(gold_passages, sentences, rng, short_share)
-        if supply:
-            passages += streams.take(supply, labelled_length)
+        passages = supply.labelled_epoch(gold_passages, sentences, [], rng, short_share)
+        if taught:
+            passages += supply.take(taught, labelled_length)
         if not passages:
             raise ValueError("The mixture is empty: give it a gold or a labelled path")
         rng.shuffle(passages)
@@ -87,4 +87,4 @@ def make_batcher(
     def length(example: Example) -> int:
         return len(example.reference.user_data.get(PASSAGE_KEY, example.reference).text)
 
-    return lambda examples: streams.by_length(examples, length, rng, size=size, buffer=buffer)
+    return lambda examples: supply.by_length(examples, length, rng, size=size, buffer=buffer)

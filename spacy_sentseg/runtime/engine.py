@@ -1,22 +1,19 @@
 """Run a network over any number of texts at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from ..text.characters import Floats, Ints
 from ..text.clean import Newlines, clean
 from ..text.tokens import GivenWords, Tokens, tokenize
 from ..text.windows import batches, gather, windows
 from .decode import BoundaryDecoder, Doubles
-from .model_file import ModelFile, ModelFileError
+from .model_file import ModelFile
 from .rules import apply_rules
-
-Network = Callable[[Ints, Ints], Floats]
-"""Features (windows, tokens, columns) and lengths -> emissions (windows, tokens, tags)."""
+from .session import Network, onnx_network
 
 _BATCH_TOKENS = 1536
 
@@ -26,21 +23,6 @@ class Scores(NamedTuple):
 
     offsets: Ints
     probabilities: Doubles
-
-
-def onnx_network(graph: bytes) -> Network:
-    """A session that has no threads of its own, so that it survives a fork."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # it would keep a plan for every input shape
-    options.log_severity_level = 4
-    try:
-        session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors have no common base
-        raise ModelFileError(f"ONNX Runtime cannot load the model's network: {error}") from error
-    return lambda features, lengths: session.run(
-        ["emissions"], {"features": features, "lengths": lengths}
-    )[0]
 
 
 class Engine:

@@ -16,7 +16,7 @@ from ..network.cvt import CrossViewSettings
 from ..runtime.engine import Engine
 from ..runtime.model_file import ModelFile
 from ..runtime.segmenter import Segmenter
-from . import streams
+from . import supply
 from .augment import crop, join
 from .batches import DEVICE, UNKNOWN, Batch, make_batches
 from .export import export_tagger, import_tagger
@@ -81,12 +81,12 @@ def adapt(
     held_out = complete[:n_held_out]
     training = complete[n_held_out:] + [run for run in runs if run.partial]
 
-    raw = streams.endless_unlabelled(unlabelled, rng, encoding) if unlabelled else None
+    raw = supply.endless_unlabelled(unlabelled, rng, encoding) if unlabelled else None
     data = []
     for _ in range(n_epochs):
-        epoch = make_batches(list(streams.rewritten(training, rng)), model.featurizer, rng)
+        epoch = make_batches(list(supply.rewritten(training, rng)), model.featurizer, rng)
         if raw:
-            pieces = streams.take(raw, sum(len(run.text) for run in training))
+            pieces = supply.take(raw, sum(len(run.text) for run in training))
             epoch += make_batches(pieces, model.featurizer, rng)
         data += rng.sample(epoch, len(epoch))
     objective = _SemiSupervised(tagger).to(DEVICE).train()

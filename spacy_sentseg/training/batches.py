@@ -21,14 +21,18 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 UNKNOWN = -1.0
 
 
-def mixed_precision() -> torch.autocast:
-    """bfloat16 products where the hardware has them. Emulated, they are slower than float32."""
+def product_type() -> torch.dtype:
+    """bfloat16 where the hardware has it. Emulated, it is slower than float32."""
     native = (
         torch.cuda.is_bf16_supported(including_emulation=False)
         if DEVICE.type == "cuda"
         else torch.cpu.get_capabilities().get("avx512_bf16", False)
     )
-    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=bool(native))
+    return torch.bfloat16 if native else torch.float32
+
+
+def mixed_precision() -> torch.autocast:
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=product_type() == torch.bfloat16)
 
 
 class Batch(NamedTuple):

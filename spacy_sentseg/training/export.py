@@ -13,9 +13,10 @@ from ..network.settings import NetworkSettings
 from ..network.tagger import Tagger
 from ..network.transformer import Transformer, TransformerSettings
 from ..runtime.decode import Transitions
-from ..runtime.engine import Engine, Network
+from ..runtime.engine import Engine
 from ..runtime.model_file import ModelFile
 from ..runtime.segmenter import Segmenter
+from ..runtime.session import Network
 from ..text.characters import Floats, Ints
 from ..text.features import Featurizer
 

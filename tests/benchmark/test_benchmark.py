@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from spacy_sentseg.benchmark.plan import ROWS
-from spacy_sentseg.benchmark.run import run
-from spacy_sentseg.benchmark.texts import draw
-from spacy_sentseg.benchmark.worker import time_interface
 from spacy_sentseg.cli import app
+from spacy_sentseg.research.speed.plan import ROWS
+from spacy_sentseg.research.speed.run import run
+from spacy_sentseg.research.speed.texts import draw
+from spacy_sentseg.research.speed.worker import time_interface
 
 TWEET = "วันนี้ฝนตกหนักมาก เราจึงอยู่บ้านทั้งวัน"
 

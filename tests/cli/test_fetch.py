@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_sentseg.corpora.assets import fetch, read_manifest
+from spacy_sentseg.research.datasets.assets import fetch, read_manifest
 
 MANIFEST = Path(__file__).parents[2] / "assets/manifest.json"
 CONTENT = "ฝนตก\n".encode()

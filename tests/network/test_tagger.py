@@ -9,12 +9,12 @@ from spacy_sentseg.network.cvt import AuxiliaryViews, CrossViewSettings
 from spacy_sentseg.network.layers import BiLSTM
 from spacy_sentseg.network.settings import NetworkSettings
 from spacy_sentseg.network.tagger import Tagger
+from spacy_sentseg.research.distil.release import average
 from spacy_sentseg.runtime.engine import onnx_network
 from spacy_sentseg.runtime.model_file import ModelFile
 from spacy_sentseg.text.features import Featurizer
 from spacy_sentseg.text.vocabulary import Lexicon
 from spacy_sentseg.training.export import describe, export_tagger, import_tagger
-from spacy_sentseg.training.release import average
 
 VARIANTS = [
     {"unit": "given", "use_pos": True, "n_tags": 4},

@@ -11,11 +11,11 @@ from spacy_sentseg.cli import app
 from spacy_sentseg.corpora import Passage, Word, read
 from spacy_sentseg.evaluation.sequences import sequences
 from spacy_sentseg.evaluation.significance import compare
-from spacy_sentseg.papers import protocols
-from spacy_sentseg.papers.catalogue import ROWS
+from spacy_sentseg.research.distil.finetune import save_transformer
+from spacy_sentseg.research.distil.xlmr import load_xlmr
+from spacy_sentseg.research.papers import protocols
+from spacy_sentseg.research.papers.catalogue import ROWS
 from spacy_sentseg.text.features import Featurizer
-from spacy_sentseg.training.finetune import save_transformer
-from spacy_sentseg.training.xlmr import load_xlmr
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 

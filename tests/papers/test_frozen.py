@@ -4,10 +4,10 @@ import pytest
 import torch
 
 from spacy_sentseg.corpora import Passage, Word
-from spacy_sentseg.papers.encoder import Encoder
-from spacy_sentseg.papers.frozen import FrozenTagger
+from spacy_sentseg.research.distil.xlmr import load_xlmr
+from spacy_sentseg.research.papers.encoder import Encoder
+from spacy_sentseg.research.papers.frozen import FrozenTagger
 from spacy_sentseg.text.features import Featurizer
-from spacy_sentseg.training.xlmr import load_xlmr
 
 
 def load(toy_xlmr):

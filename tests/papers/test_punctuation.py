@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from spacy_sentseg.cli import app
 from spacy_sentseg.corpora.iwslt import LABELS
 from spacy_sentseg.evaluation.punctuation import count_marks
-from spacy_sentseg.pipeline.spoken_words import chunks, restore
+from spacy_sentseg.pipeline.punctuation.spoken_words import chunks, restore
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 SPOKEN = "well we like tea do you know why i think it's good"

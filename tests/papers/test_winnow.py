@@ -5,10 +5,10 @@ import pytest
 import spacy
 from spacy.cli.train import train
 
-from spacy_sentseg.baselines.spaces import spaces, word_texts
-from spacy_sentseg.baselines.trigram import TrigramTagger
-from spacy_sentseg.baselines.winnow import Winnow
 from spacy_sentseg.corpora import Passage, write_jsonl
+from spacy_sentseg.pipeline.winnow.learner import Winnow
+from spacy_sentseg.pipeline.winnow.spaces import spaces, word_texts
+from spacy_sentseg.pipeline.winnow.trigram import TrigramTagger
 
 ROW = tuple(f"{n}=x" for n in range(10))
 

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from spacy_sentseg.corpora import Passage
+from spacy_sentseg.research.datasets.raw_text import varied_passages
 from spacy_sentseg.training.augment import augment, excerpts
-from spacy_sentseg.training.raw_text import varied_passages
-from spacy_sentseg.training.streams import endless_unlabelled, with_terse_runs
+from spacy_sentseg.training.supply import endless_unlabelled, with_terse_runs
 
 
 def letters(text):

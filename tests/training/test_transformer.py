@@ -4,11 +4,11 @@ import torch
 from transformers import XLMRobertaConfig, XLMRobertaModel
 
 from spacy_sentseg.network.transformer import Transformer, TransformerSettings
-from spacy_sentseg.runtime.engine import onnx_network
+from spacy_sentseg.research.distil.prune import prune
+from spacy_sentseg.research.distil.xlmr import from_weights
+from spacy_sentseg.runtime.session import onnx_network
 from spacy_sentseg.training.batches import Batch
-from spacy_sentseg.training.prune import prune
 from spacy_sentseg.training.quantize import quantize
-from spacy_sentseg.training.xlmr import from_weights
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""`punct_restorer`: the same network, restoring English punctuation."""

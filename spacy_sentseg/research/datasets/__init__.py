@@ -1,0 +1,1 @@
+"""Fetch the corpora, and build training, development and test sets from them."""

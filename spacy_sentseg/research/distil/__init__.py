@@ -1,0 +1,1 @@
+"""Train the teacher, and distil the bundled models from it."""

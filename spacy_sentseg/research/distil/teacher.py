@@ -1,0 +1,54 @@
+"""Fine-tune XLM-R on the labelled text. Its labels then teach the bundled models."""
+
+from pathlib import Path
+from random import Random
+
+import torch
+
+from ...corpora import read
+from ...runtime.model_file import ModelFile
+from ...text.features import Featurizer
+from ...text.subwords import Subwords
+from ...training.batches import make_batches
+from ..datasets.prepare import RAW, labelled_text
+from .finetune import finetune
+from .xlmr import load_xlmr
+
+N_PIECES = 8000
+
+
+def train_teacher(
+    corpus: Path,
+    output: Path,
+    *,
+    base: str,
+    student: str | None,
+    n_layers: int,
+    n_frozen: int,
+    n_epochs: int,
+    learn_rate: float,
+    rank: int,
+) -> None:
+    """It reads the pieces that `student` reads. Without one, the raw text chooses them."""
+    rng = Random(0)
+    torch.manual_seed(0)
+    pieces = student and ModelFile.load(student).featurizer.words
+    raw = (passage.text for passage in read(corpus / RAW))
+    vocabulary = pieces if isinstance(pieces, Subwords) else raw
+    network, subwords = load_xlmr(base, vocabulary, n_pieces=N_PIECES, n_layers=n_layers)
+    featurizer = Featurizer("subwords", subwords)
+    data = [
+        batch
+        for _ in range(n_epochs)
+        for batch in make_batches(labelled_text(corpus, rng), featurizer, rng)
+    ]
+    finetune(
+        network,
+        featurizer,
+        data,
+        corpus,
+        output,
+        learn_rate=learn_rate,
+        n_frozen=n_frozen,
+        rank=rank,
+    )

@@ -1,0 +1,31 @@
+"""What each part of the network adds, here and in the paper."""
+
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from ...files import atomic_write
+from .summary import Figures
+
+_PANELS = {
+    "orchid": "ORCHID",
+    "cvt": "Open Thai data (paper: UGWC)",
+    "iwslt-small": "IWSLT, small configuration",
+}
+_STEPS = {"e": "BiLSTM-CRF", "f": "+ local", "g": "+ distant", "h": "+ CVT"}
+
+
+def draw_ablations(figures: Figures, path: Path) -> None:
+    figure = Figure(figsize=(10, 3.2), layout="constrained")
+    for axes, (name, title) in zip(figure.subplots(1, len(_PANELS)), _PANELS.items(), strict=True):
+        table = figures["tables"][name]
+        steps = {label: table["rows"][key] for key, label in _STEPS.items() if key in table["rows"]}
+        for side, style in (("ours", "o-"), ("published", "s--")):
+            values = [row[side].get(table["metric"], float("nan")) for row in steps.values()]
+            axes.plot(list(steps), values, style, label=side)
+        axes.set(title=title, ylabel="F1")
+        axes.margins(0.15)
+    figure.axes[0].legend()
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), atomic_write(path) as file:
+        figure.savefig(file, format="svg", metadata={"Date": None})

@@ -1,0 +1,214 @@
+"""Every system behind one protocol: fitting gives a function that labels passages."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from math import ceil
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...corpora import Passage, read, write_jsonl
+from ...evaluation.punctuation import NO_MARK
+from ...evaluation.sequences import sequences
+from ...pipeline.winnow.learner import Winnow
+from ...pipeline.winnow.raw_winnow import RawWinnow
+from ...runtime.engine import Engine, Scores
+from ...training.augment import excerpts
+from . import ted
+from .ngram_crf import NgramCRF, PunctuationCRF
+from .pos_trigram import PosTrigram
+from .results import PREDICTIONS, fold_folder
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from .encoder import Encoder
+
+_PATIENCE = 5
+"""In epochs, as in Table 5."""
+_EXCERPT_LENGTH = 700
+"""The characters of about 200 Thai words."""
+
+
+class Inputs(NamedTuple):
+    data: Path
+    configs: Path
+    results: Path
+    states: Path
+    """The cache of the frozen transformers' states."""
+    xlmr: str
+    teacher: Path | None
+
+
+class Job(NamedTuple):
+    """What a system may learn from. The test part is not in it."""
+
+    train: list[Passage]
+    validation: list[Passage]
+    inputs: Inputs
+    fold: int
+    folder: Path
+    """For whatever the system keeps."""
+
+
+Predict = Callable[[Sequence[Passage]], list[Passage]]
+Fit = Callable[[Job], Predict]
+
+
+def never_break(_: Job) -> Predict:
+    return lambda passages: [replace(passage, starts={}) for passage in passages]
+
+
+def pos_trigram(job: Job) -> Predict:
+    return PosTrigram().fit(job.train).predict
+
+
+def raw_pos_trigram(job: Job) -> Predict:
+    predict = pos_trigram(job)
+    return lambda passages: predict([replace(passage, words=()) for passage in passages])
+
+
+def winnow(job: Job) -> Predict:
+    return Winnow().fit(job.train).predict
+
+
+def raw_winnow(job: Job) -> Predict:
+    return RawWinnow.fit(job.train).predict
+
+
+def maxent(job: Job) -> Predict:
+    from .maxent import MaxEnt
+
+    return MaxEnt().fit(job.train).predict
+
+
+def ngram_crf(job: Job) -> Predict:
+    return NgramCRF().fit(job.train).predict
+
+
+def punctuation_crf(job: Job) -> Predict:
+    return PunctuationCRF().fit(s for p in job.train for s in sequences(p)).predict
+
+
+def mean_of(*rows: str) -> Fit:
+    """Averages the probabilities that other rows gave on the same fold."""
+
+    def fit(job: Job) -> Predict:
+        found = [read(fold_folder(job.inputs.results, row, job.fold) / PREDICTIONS) for row in rows]
+
+        def mean(passage: Passage, *members: Passage) -> Passage:
+            offsets = {offset for member in members for offset in member.starts}
+            starts = {at: fmean(member.starts.get(at, 0) for member in members) for at in offsets}
+            return replace(passage, starts=starts)
+
+        return lambda passages: [mean(*group) for group in zip(passages, *found, strict=True)]
+
+    return fit
+
+
+def _spacy_train(job: Job, config: str, overrides: Mapping[str, Any]) -> "Language":
+    """Stock `spacy train` on the job's parts. Gives the pipeline that did best on validation."""
+    import spacy
+    from spacy.cli.train import train
+
+    with TemporaryDirectory() as folder:
+        paths = {"train": Path(folder, "train.jsonl"), "dev": Path(folder, "dev.jsonl")}
+        for path, passages in zip(paths.values(), (job.train, job.validation), strict=True):
+            write_jsonl(passages, path)
+        settings = {f"paths.{name}": str(path) for name, path in paths.items()}
+        train(job.inputs.configs / config, job.folder, overrides={**settings, **overrides})
+    return spacy.load(job.folder / "model-best")
+
+
+def _settings(component: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"components.{component}.model.settings.{key}": x for key, x in settings.items()}
+
+
+def _cross_view(path: Path, n_batches: int) -> dict[str, Any]:
+    return {"paths.raw": str(path), "training.before_update.n_batches": n_batches}
+
+
+def _with_scores(passages: Sequence[Passage], scores: Iterable[Scores]) -> list[Passage]:
+    return [
+        replace(passage, starts=dict(zip(offsets.tolist(), chances.tolist(), strict=True)))
+        for passage, (offsets, chances) in zip(passages, scores, strict=True)
+    ]
+
+
+def _predictor(engine: Engine) -> Predict:
+    def predict(passages: Sequence[Passage]) -> list[Passage]:
+        texts = [passage.text for passage in passages]
+        if engine.model.featurizer.unit == "given":
+            return _with_scores(passages, engine.score_given(texts, [p.words for p in passages]))
+        return _with_scores(passages, engine.score(texts))
+
+    return predict
+
+
+def _short(passages: Iterable[Passage], rng: Random) -> list[Passage]:
+    return [part for p in passages for part in excerpts(p, rng, max_length=_EXCERPT_LENGTH)]
+
+
+def network(config: str = "paper.cfg", *, cross_view: bool = False, **settings: Any) -> Fit:
+    """`thai_sentseg`, on the gold words and tags if the passages have them."""
+
+    def fit(job: Job) -> Predict:
+        gold = bool(job.train[0].words)
+        if not gold:
+            job = job._replace(train=_short(job.train, Random(0)))
+        n_steps = ceil(len(job.train) / 16)
+        overrides = {
+            "corpora.train.augment": False,
+            "corpora.train.gold_words": gold,
+            "training.eval_frequency": n_steps,
+            "training.patience": _PATIENCE * n_steps,
+            **_settings("thai_sentseg", {"unit": "given", "use_pos": True} if gold else {}),
+            **_settings("thai_sentseg", settings),
+            **(_cross_view(job.inputs.data / "raw", 1) if cross_view else {}),
+        }
+        component: Any = _spacy_train(job, config, overrides).get_pipe("thai_sentseg")
+        return _predictor(component.engine)
+
+    return fit
+
+
+def punctuation_network(config: str, *, cross_view: bool = False, **settings: Any) -> Fit:
+    def fit(job: Job) -> Predict:
+        overrides = {
+            "corpora.train.format": "jsonl",
+            **_settings("punct_restorer", settings),
+            **(_cross_view(job.inputs.data / ted.UNLABELLED, 2) if cross_view else {}),
+        }
+        restorer: Any = _spacy_train(job, config, overrides).get_pipe("punct_restorer")
+
+        def labelled(passage: Passage) -> Passage:
+            marks = restorer.punctuate([passage.text])[0].marks
+            words = (word._replace(label=marks.get(word.end, NO_MARK)) for word in passage.words)
+            return replace(passage, words=tuple(words))
+
+        return lambda passages: list(map(labelled, passages))
+
+    return fit
+
+
+def _over(encoder: "Encoder", job: Job) -> Predict:
+    """Nothing is chosen on the validation part, so it is learned from too."""
+    from .frozen import FrozenTagger
+
+    return FrozenTagger(encoder, job.train + job.validation, job.folder / "checkpoint").predict
+
+
+def frozen_xlmr(job: Job) -> Predict:
+    from .frozen import xlmr_encoder
+
+    return _over(xlmr_encoder(job.inputs.xlmr, job.inputs.data, job.inputs.states), job)
+
+
+def frozen_teacher(job: Job) -> Predict:
+    from .frozen import teacher_encoder
+
+    if job.inputs.teacher is None:
+        raise ValueError("This row needs --teacher: the teacher.pt of the `models` workflow")
+    return _over(teacher_encoder(job.inputs.teacher, job.inputs.states), job)
