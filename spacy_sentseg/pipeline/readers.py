@@ -54,7 +54,7 @@ def make_mixture(
     short: Path | None = None,
     labelled: Path | None = None,
     labelled_length: int = 2_000_000,
-    short_share: float = streams.SHORT_SHARE,
+    short_share: float = supply.SHORT_SHARE,
 ) -> Reader:
     """`spacy_sentseg.Mixture.v1`: each epoch is the gold text, some short sentences, and the next
     `labelled_length` characters of model-labelled text, all written afresh.

@@ -27,7 +27,7 @@ def _origin(objective: nn.Module, optimizer: torch.optim.Optimizer, data: Sequen
     def digest(tensors: Iterable[Tensor]) -> str:
         found = hashlib.sha256()
         for tensor in tensors:
-            found.update(tensor.detach().cpu().contiguous().numpy())
+            found.update(tensor.detach().cpu().contiguous().numpy().data)
         return found.hexdigest()
 
     batches = {key: digest(batch) for key, batch in {id(batch): batch for batch in data}.items()}
