@@ -8,7 +8,6 @@ from ..files import InputError
 from .blocks import Block, read_blocks, source_name
 from .offsets import locate
 from .passage import Passage, Word
-from .tagged import join
 
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|text(?=\s*=))\b(?:\s+id)?\s*=?(.*)")
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
@@ -51,7 +50,7 @@ def read_conllu(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
     for block in read_blocks(path, encoding):
         comments = {m[1]: m[2].strip() for _, line in block if (m := _COMMENT.fullmatch(line))}
         if sentences and ("newdoc" in comments or "newpar" in comments):
-            yield join(sentences, source)
+            yield Passage.join(sentences, source=source)
             sentences = []
         if "newdoc" in comments:
             source = comments["newdoc"] or source_name(path, block[0][0])
@@ -60,4 +59,4 @@ def read_conllu(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
         elif "text" in comments:
             raise InputError.at(path, block[-1][0], "the sentence has no word lines")
     if sentences:
-        yield join(sentences, source)
+        yield Passage.join(sentences, source=source)

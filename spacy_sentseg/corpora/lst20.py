@@ -7,7 +7,7 @@ from pathlib import Path
 from ..files import InputError, plain_name
 from .blocks import read_blocks
 from .passage import Passage
-from .tagged import TaggedWord, join, sentence_of
+from .tagged import TaggedWord, sentence_of
 
 LST20_LINE = re.compile(r"([^\t]+)\t([A-Z]{2})\t[^\t]+\t(?:O|[BIE]_CLS)\s*")
 
@@ -23,5 +23,5 @@ def read_lst20(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
     """A file is one document, and so one passage."""
     blocks = read_blocks(path, encoding)
     sentences = (sentence_of([_word(path, *line) for line in block]) for block in blocks)
-    if (passage := join(sentences, plain_name(path).stem)).text:
+    if (passage := Passage.join(sentences, source=plain_name(path).stem)).text:
         yield passage

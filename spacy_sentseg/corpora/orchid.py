@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..files import InputError, read_lines
 from .blocks import source_name
 from .passage import Passage
-from .tagged import TaggedWord, join, sentence_of
+from .tagged import TaggedWord, sentence_of
 
 _ESCAPES = {
     "<ampersand>": "&",
@@ -118,4 +118,5 @@ def read_orchid(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
     """A passage for each paragraph, made of its words. `source` numbers the documents from 0."""
     for index, document in enumerate(read_documents(path, encoding)):
         for paragraph in filter(None, document.paragraphs):
-            yield join((sentence_of(s.words) for s in paragraph), source_name(path, index))
+            sentences = (sentence_of(sentence.words) for sentence in paragraph)
+            yield Passage.join(sentences, source=source_name(path, index))

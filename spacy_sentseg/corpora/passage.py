@@ -1,9 +1,12 @@
 """The one type that every reader gives."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
+
+from .offsets import inner_starts
 
 
 class Word(NamedTuple):
@@ -13,6 +16,9 @@ class Word(NamedTuple):
     end: int
     pos: str = ""
     label: str = ""
+
+    def moved(self, by: int) -> "Word":
+        return Word(self.start + by, self.end + by, self.pos, self.label)
 
 
 @dataclass(frozen=True)
@@ -33,9 +39,34 @@ class Passage:
     @classmethod
     def from_sentences(cls, sentences: Iterable[str], *, source: str = "") -> "Passage":
         """Trim the sentences and join them with one space."""
-        kept = [sentence.strip() for sentence in sentences if sentence.strip()]
-        starts = accumulate(len(sentence) + 1 for sentence in kept[:-1])
-        return cls(" ".join(kept), dict.fromkeys(starts, 1.0), source=source)
+        return cls.join((cls(sentence.strip()) for sentence in sentences), source=source)
+
+    @classmethod
+    def join(cls, parts: Iterable["Passage"], *, source: str = "", gap: str = " ") -> "Passage":
+        """The parts that are not blank, with a boundary and `gap`, which is no word, between."""
+        texts, base, partial = [], 0, False
+        starts: list[tuple[int, float]] = []
+        words: list[Word] = []
+        for part in parts:
+            if part.text.strip():
+                texts.append(part.text)
+                starts += [(base, 1.0), *((base + at, p) for at, p in part.starts.items())]
+                words += (word.moved(base) for word in part.words)
+                partial |= part.partial
+                base += len(part.text) + len(gap)
+        text = gap.join(texts)
+        return cls(text, inner_starts(text, starts), partial, tuple(words), source)
+
+    def slice(self, start: int, end: int, *, trim: bool = True) -> "Passage":
+        """`text[start:end]`, with the starts and whole words in it. `trim` drops trailing space."""
+        text = self.text[start:end].rstrip() if trim else self.text[start:end]
+        end = start + len(text)
+        inside = (at for at in range(start, end) if at in self.starts)
+        starts = inner_starts(text, ((at - start, self.starts[at]) for at in inside))
+        first = bisect_left(self.words, start, key=lambda word: word.start)
+        last = bisect_right(self.words, end, key=lambda word: word.end)
+        words = tuple(word.moved(-start) for word in self.words[first:last])
+        return Passage(text, starts, self.partial, words, self.source)
 
     @property
     def boundaries(self) -> list[int]:

@@ -1,9 +1,8 @@
 """Build passages from corpora that list their words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from .offsets import inner_starts
 from .passage import Passage, Word
 
 
@@ -21,17 +20,3 @@ def sentence_of(tagged: Sequence[TaggedWord]) -> Passage:
         words.append(Word(end, end + len(text), pos))
         end += len(text)
     return Passage("".join(word.text for word in kept), words=tuple(words))
-
-
-def join(sentences: Iterable[Passage], source: str) -> Passage:
-    """Join sentences with one space, which is not a word."""
-    texts, starts, base = [], [], 0
-    words: list[Word] = []
-    for sentence in sentences:
-        if sentence.text:
-            texts.append(sentence.text)
-            starts.append((base, 1.0))
-            words += (Word(w.start + base, w.end + base, w.pos, w.label) for w in sentence.words)
-            base += len(sentence.text) + 1
-    text = " ".join(texts)
-    return Passage(text, inner_starts(text, starts), words=tuple(words), source=source)

@@ -2,8 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ..corpora.passage import Passage, Word
+from ..corpora.passage import Passage
 
 SEQUENCE_LENGTH = 200
 
@@ -11,11 +12,7 @@ SEQUENCE_LENGTH = 200
 def excerpt(passage: Passage, first: int, last: int) -> Passage:
     """The words from `first` to before `last`, with the boundaries among them."""
     kept = passage.words[first:last]
-    base, end = kept[0].start, kept[-1].end
-    starts = {w.start - base: passage.starts[w.start] for w in kept if w.start in passage.starts}
-    starts.pop(0, None)
-    words = tuple(Word(start - base, stop - base, pos, label) for start, stop, pos, label in kept)
-    return Passage(passage.text[base:end], starts, words=words, source=passage.source)
+    return replace(passage, words=kept).slice(kept[0].start, kept[-1].end, trim=False)
 
 
 def sequences(passage: Passage, length: int = SEQUENCE_LENGTH) -> Iterator[Passage]:

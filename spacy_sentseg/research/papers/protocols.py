@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from ...corpora import Passage, read
-from ...corpora.tagged import join
 from ...evaluation.folds import Split, equal_parts, split
 from ...evaluation.metrics import Counts, count
 from ...evaluation.punctuation import count_marks
@@ -80,16 +79,8 @@ def _sentences(paragraph: Passage) -> Iterable[Passage]:
 
 
 def _concatenate(sentences: Sequence[Passage], *, spaced: bool) -> Passage:
-    if spaced:
-        return with_spaces(join(sentences, "orchid"))
-    bases = list(accumulate((len(sentence.text) for sentence in sentences[:-1]), initial=0))
-    words = (
-        word._replace(start=base + word.start, end=base + word.end)
-        for base, sentence in zip(bases, sentences, strict=True)
-        for word in sentence.words
-    )
-    text = "".join(sentence.text for sentence in sentences)
-    return Passage(text, dict.fromkeys(bases[1:], 1.0), words=tuple(words), source="orchid")
+    joined = Passage.join(sentences, source="orchid", gap=" " if spaced else "")
+    return with_spaces(joined) if spaced else joined
 
 
 def orchid_sequences(
