@@ -54,12 +54,18 @@ class Engine:
         return self._decode(self.emissions(tokens), tokens.paragraphs).round(4)
 
     def score(
-        self, texts: Sequence[str], newlines: Newlines = "auto", at_least: float = 0.0
+        self,
+        texts: Sequence[str],
+        newlines: Newlines = "auto",
+        at_least: float = 0.0,
+        abbreviations: tuple[str, ...] = (),
     ) -> list[Scores]:
         text = clean(texts, newlines)
         tokens = tokenize(text, self.model.featurizer.words)
         probabilities = self.probabilities(tokens)
-        allowed = apply_rules(text, tokens, probabilities) & (probabilities >= at_least)
+        allowed = apply_rules(text, tokens, probabilities, abbreviations) & (
+            probabilities >= at_least
+        )
         return by_text(texts, tokens.offsets[allowed], probabilities[allowed])
 
     def score_given(self, texts: Sequence[str], given: Sequence[GivenWords]) -> list[Scores]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..text.characters import EMOJI_RANGES, TABLE_SIZE, Kind, to_codes
 from ..text.clean import CleanText
 from ..text.tokens import Tokens
-from .abbreviations import NEVER_LAST, is_abbreviation
+from .abbreviations import NEVER_LAST, is_abbreviation, pattern_of
 from .decode import Doubles
 
 _OPENERS, _CLOSERS = "([{“‘«「", ")]}”’»」"
@@ -58,7 +58,9 @@ _LIST_MARKER = re.compile(rf" (?:{_BULLET}(?!\d|{_BULLET})|\(?(?:\d\d?|[ก-งa
 _SPELLED_OUT = re.compile(r"[ก-๎]*[ะ-ูเ-ไ็-์][ก-๎]*")
 
 
-def apply_rules(text: CleanText, tokens: Tokens, probabilities: Doubles) -> NDArray[np.bool_]:
+def apply_rules(
+    text: CleanText, tokens: Tokens, probabilities: Doubles, abbreviations: tuple[str, ...]
+) -> NDArray[np.bool_]:
     """Set certain boundaries to 1 in `probabilities`, and say which tokens may start a sentence."""
     positions = tokens.positions
     gaps = _GAPS.take(tokens.types)
@@ -68,6 +70,9 @@ def apply_rules(text: CleanText, tokens: Tokens, probabilities: Doubles) -> NDAr
 
     forbidden, forced = _stops(text.text, tokens)
     forbidden += _inside_phrases(text.text)
+    if abbreviations:
+        for match in pattern_of(abbreviations).finditer(text.text):
+            forbidden += range(match.start() + 1, match.end() + 1)
     lines = positions[gaps == _NEWLINE].tolist()
     forced += [position for position in lines if text.text.endswith(_POLITE, 0, position)]
     items = [position for position in lines if _LIST_MARKER.match(text.text, position)]

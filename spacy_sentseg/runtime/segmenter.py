@@ -2,11 +2,10 @@
 
 import os
 from collections import deque
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from numbers import Real
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from .blocks import BLOCK_LENGTH, Block, blocks, text_blocks
 from .chunks import Length, Limit, chunk
 from .engine import Engine, Scores
 from .model_file import BUNDLED, ModelFile
+from .settings import check_settings, saved_settings
 from .span import Span
 from .stream import LOOK_AHEAD, MAX_LENGTH, Stream
 
@@ -23,16 +23,6 @@ _MAX_GROUP = 1024
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-
-def check_settings(threshold: float | None, newlines: str) -> None:
-    if threshold is not None:
-        if isinstance(threshold, bool) or not isinstance(threshold, Real):
-            raise TypeError(f"threshold must be a number or None, not {threshold!r}")
-        if not 0 < threshold <= 1:
-            raise ValueError(f"threshold must be above 0 and at most 1, not {threshold!r}")
-    if newlines not in get_args(Newlines):
-        raise ValueError(f"newlines must be one of {get_args(Newlines)}, not {newlines!r}")
 
 
 @cache
@@ -58,10 +48,10 @@ class Segmenter:
         self,
         model: str | os.PathLike[str] | Engine = "fast",
         threshold: float | None = None,
-        newlines: Newlines = "auto",
+        newlines: Newlines | None = None,
         threads: int = 1,
+        abbreviations: Collection[str] | None = None,
     ) -> None:
-        check_settings(threshold, newlines)
         if isinstance(threads, bool) or not isinstance(threads, int):
             raise TypeError(f"threads must be an integer, not {threads!r}")
         if not 1 <= threads <= MAX_THREADS:
@@ -72,12 +62,22 @@ class Segmenter:
             raise ValueError(
                 "This model reads a Doc's own tokens, so it runs only in a spaCy pipeline"
             )
+        saved = {} if self._name or isinstance(model, Engine) else saved_settings(model)
+        if threshold is None:
+            threshold = saved.get("threshold")
+        if newlines is None:
+            newlines = saved.get("newlines") or "auto"
+        if abbreviations is None:
+            abbreviations = saved.get("abbreviations") or ()
+        check_settings(threshold, newlines, abbreviations)
+        self.abbreviations = tuple(sorted(abbreviations))
         self.threshold = self.engine.model.threshold if threshold is None else float(threshold)
         self.newlines = newlines
         self.threads = threads
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self._name or self.engine, self.threshold, self.newlines, self.threads)
+        settings = self.threshold, self.newlines, self.threads, self.abbreviations
+        return type(self), (self._name or self.engine, *settings)
 
     def split(self, text: str) -> list[str]:
         """Sentences that join back to `text`. Whitespace stays with the sentence before it."""
@@ -200,7 +200,8 @@ class Segmenter:
 
     def _by_block(self, found: Iterable[Block], at_least: float) -> Iterator[tuple[Block, Scores]]:
         def score(group: list[Block]) -> list[tuple[Block, Scores]]:
-            scored = self.engine.score([block.text for block in group], self.newlines, at_least)
+            texts = [block.text for block in group]
+            scored = self.engine.score(texts, self.newlines, at_least, self.abbreviations)
             return [(b, _own_part(b, scores)) for b, scores in zip(group, scored, strict=True)]
 
         mapped = (
@@ -249,11 +250,17 @@ def _map_in_threads(function: Callable[[T], U], items: Iterable[T], threads: int
             yield running.popleft().result()
 
 
-@cache
-def _default() -> Segmenter:
-    return Segmenter()
+def split(
+    text: str,
+    *,
+    model: str | os.PathLike[str] = "fast",
+    threshold: float | None = None,
+    newlines: Newlines | None = None,
+    strip: bool = False,
+) -> list[str]:
+    """The sentences of `text`. They join back to it, unless `strip` trims their whitespace.
 
-
-def split(text: str) -> list[str]:
-    """The sentences of `text`, by the `fast` model. They join back to `text`."""
-    return _default().split(text)
+    The other settings are those of `Segmenter`.
+    """
+    sentences = Segmenter(model, threshold, newlines).split(text)
+    return list(filter(None, map(str.strip, sentences))) if strip else sentences
