@@ -18,6 +18,7 @@ vars:
     --weight wikipedia_iapp=1.5 --weight short=1.5 --weight blog=2.5 --weight statutes=0.4
     --weight assistant=3 --weight markdown_human=2
   repeats: --repeat ntrex=1.5 --repeat flores=1.5 --repeat tud=1.5 --repeat msdocs=0.15
+  # What `accurate` starts from: the installed one, or the pruned.pt that `new-student` writes.
   student: accurate
   paper_steps: 20000
   teacher_base: FacebookAI/xlm-roberta-large
@@ -27,7 +28,6 @@ vars:
   student_base: FacebookAI/xlm-roberta-base
   student_layers: 10
   pruned_weights: 34000000
-  polish_characters: 1000000
   student_characters: 28000000
   fast_epochs: 18
   fast_steps: 4000
@@ -54,9 +54,7 @@ workflows:
     - convert
     - train-teacher
     - label
-    - prune
     - distil-accurate
-    - polish-accurate
     - release-accurate
     - label-more
     - distil-fast
@@ -64,6 +62,7 @@ workflows:
     - release-fast
     - evaluate
     - package
+  new-student: [fetch, convert, prune]
   figures: [score, time, chart]
   papers:
     - fetch
@@ -83,7 +82,7 @@ commands:
       - ${vars.sentseg} fetch -o ${vars.data} --source '${vars.source}' --manifest ${vars.manifest}
 
   - name: convert
-    help: Split the gold data by document, and put the raw text in a varied order
+    help: Divide the labelled text by document, and put the raw text in a varied order
     script:
       - >-
         ${vars.sentseg} workflow prepare ${vars.data} ${vars.work}/corpus ${vars.raw_weights}
@@ -126,12 +125,12 @@ commands:
     no_skip: true
 
   - name: train-teacher
-    help: Fine-tune XLM-R on the gold data, and calibrate it
+    help: Fine-tune XLM-R on the labelled text, and calibrate it
     script:
       - >-
         ${vars.sentseg} workflow teacher ${vars.work}/corpus ${vars.work}/teacher.pt
         --base ${vars.teacher_base} --layers ${vars.teacher_layers} --frozen ${vars.teacher_frozen}
-        --student '${vars.student}'
+        --student ${vars.student}
     deps: ["${vars.work}/corpus"]
     outputs: ["${vars.work}/teacher.pt"]
 
@@ -157,30 +156,18 @@ commands:
     outputs: ["${vars.work}/pruned.pt"]
 
   - name: distil-accurate
-    help: Train the pruned network on the teacher's labels and the gold data
+    help: Train the student on the teacher's labels and the labelled text
     script:
       - >-
-        ${vars.sentseg} workflow distil-accurate ${vars.work}/corpus ${vars.work}/pruned.pt
+        ${vars.sentseg} workflow distil-accurate ${vars.work}/corpus ${vars.student}
         ${vars.work}/teacher-labels ${vars.work}/accurate.pt
-    deps: ["${vars.work}/pruned.pt", "${vars.work}/teacher-labels"]
+    deps: ["${vars.work}/teacher-labels"]
     outputs: ["${vars.work}/accurate.pt"]
 
-  - name: polish-accurate
-    help: Train it briefly on text that is all written as people write
-    script:
-      - >-
-        ${vars.sentseg} workflow polish ${vars.work}/corpus ${vars.work}/accurate.pt
-        ${vars.work}/teacher-labels ${vars.work}/polished.pt --characters ${vars.polish_characters}
-    deps: ["${vars.work}/accurate.pt"]
-    outputs: ["${vars.work}/polished.pt"]
-
   - name: release-accurate
-    help: Average the two, quantize the result and choose its threshold
-    script:
-      - >-
-        ${vars.release} ${vars.work}/polished.pt ${vars.models}/accurate.sentseg
-        --average-with ${vars.work}/accurate.pt
-    deps: ["${vars.work}/polished.pt"]
+    help: Quantize it, and choose its threshold
+    script: ["${vars.release} ${vars.work}/accurate.pt ${vars.models}/accurate.sentseg"]
+    deps: ["${vars.work}/accurate.pt"]
     outputs: ["${vars.models}/accurate.sentseg"]
 
   - name: label-more
@@ -196,8 +183,8 @@ commands:
     help: Start the paper's network from those labels and the accurate model's hidden states
     script:
       - >-
-        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/accurate.pt ${vars.work}/labels
-        ${vars.work}/distilled.sentseg --epochs ${vars.fast_epochs}
+        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/corpus ${vars.work}/accurate.pt
+        ${vars.work}/labels ${vars.work}/distilled.sentseg --epochs ${vars.fast_epochs}
     deps: [configs/fast.cfg, "${vars.work}/labels"]
     outputs: ["${vars.work}/distilled.sentseg"]
 
@@ -207,6 +194,7 @@ commands:
       - >-
         ${vars.train_fast} -o ${vars.work}/fast --training.max_steps ${vars.fast_steps}
         --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels
+        --paths.native ${vars.work}/corpus/native.jsonl
     deps: [configs/fast.cfg, "${vars.work}/distilled.sentseg"]
     outputs: ["${vars.work}/fast/model-last"]
 

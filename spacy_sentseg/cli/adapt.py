@@ -1,14 +1,50 @@
 """`sentseg adapt`."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, echo
 
 from ..corpora import corpus_files, read
 from ..files import list_files, refuse_overwrite
 from .options import CorpusFormatOption, EncodingOption
-from .progress import log_progress
+
+if TYPE_CHECKING:
+    from ..training.adapt import Adapted
+
+_ENOUGH_BOUNDARIES = 30
+
+
+def _track(steps: range) -> Iterable[int]:
+    from rich import console, progress
+
+    terminal = console.Console(stderr=True)
+    hidden = not terminal.is_terminal
+    return progress.track(steps, "Training", console=terminal, transient=True, disable=hidden)
+
+
+def _report(result: "Adapted", *, is_changed: bool) -> Iterator[str]:
+    from ..evaluation.bootstrap import gain_interval
+    from ..evaluation.metrics import Counts
+
+    before, after = sum(result.before, Counts()), sum(result.after, Counts())
+    yield f"On {before.gold} boundaries that were kept out of training and chose nothing:"
+    for name, counts in (("before", before), ("after", after))[: 1 + is_changed]:
+        yield (
+            f"{name:6}  found {counts.true_positives} of {counts.gold}, with "
+            f"{counts.predicted - counts.true_positives} wrong cuts: F1 {100 * counts.f1:.1f}"
+        )
+    if not is_changed:
+        yield "Adapting did not help on other held-out sentences, so the model is unchanged."
+    elif len(result.before) > 1:
+        low, high = (100 * end for end in gain_interval(result.before, result.after))
+        gain = 100 * (after.f1 - before.f1)
+        yield f"Change in F1: {gain:+.1f} (95% interval {low:+.1f} to {high:+.1f})"
+        if low <= 0 <= high and before.gold >= _ENOUGH_BOUNDARIES:
+            yield "The interval includes no change, so the difference may be chance."
+    if before.gold < _ENOUGH_BOUNDARIES:
+        yield "These are too few to tell how good the model is. Label 300 sentences or more."
 
 
 def adapt(
@@ -19,12 +55,12 @@ def adapt(
     unlabelled: Annotated[
         Path | None, Option(help="Raw text of the same kind, for cross-view training.")
     ] = None,
-    model: Annotated[str, Option("--model", "-m", help="fast, or a model file.")] = "fast",
-    epochs: Annotated[int, Option(min=1)] = 10,
+    model: Annotated[str, Option("--model", "-m", help="fast, accurate or a model file.")] = "fast",
+    epochs: Annotated[int | None, Option(min=1, help="Default: 10, or 3 for accurate.")] = None,
     format: CorpusFormatOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
-    """Fine-tune a model on your own sentences, and choose its threshold."""
+    """Fine-tune a model on your own sentences."""
     from ..runtime.model_file import FILE_NAME, ModelFile
     from ..training.adapt import adapt as fine_tune
 
@@ -32,18 +68,12 @@ def adapt(
         output /= FILE_NAME
     raw_files = list_files(unlabelled) if unlabelled else []
     refuse_overwrite(output, [*corpus_files(sentences, format)[0], *raw_files, Path(model)])
-    log_progress()
     start = ModelFile.load(model)
     passages = read(sentences, format, encoding)
-    result = fine_tune(start, passages, unlabelled, encoding=encoding, n_epochs=epochs)
+    result = fine_tune(
+        start, passages, unlabelled, encoding=encoding, n_epochs=epochs, track=_track
+    )
     result.model.save(output)
-    echo(f"On {result.after.gold} held-out boundaries, which also chose the new threshold:")
-    for name, counts, threshold in (
-        ("before", result.before, start.threshold),
-        ("after", result.after, result.model.threshold),
-    ):
-        echo(
-            f"{name:6}  precision {counts.precision:6.1%}  recall {counts.recall:6.1%}  "
-            f"F1 {counts.f1:6.1%}  threshold {threshold}"
-        )
+    for line in _report(result, is_changed=result.model is not start):
+        echo(line)
     echo(f"Wrote {output}")

@@ -110,34 +110,23 @@ def prune(
 
 @app.command()
 def distil_accurate(
-    corpus: Corpus, network: Network, labels: Labels, output: Output, learn_rate: float = 1.2e-4
-) -> None:
-    """Train a pruned transformer on its teacher's labels and the gold data."""
-    from ..research.distil.students import distil_transformer
-
-    distil_transformer(corpus, network, labels, output, learn_rate=learn_rate)
-
-
-@app.command()
-def polish(
     corpus: Corpus,
-    network: Network,
+    start: Annotated[str, Argument(help="accurate, a model file like it, or a working copy.")],
     labels: Labels,
     output: Output,
-    characters: Annotated[int, Option(min=1, help="How much model-labelled text to use.")],
-    learn_rate: float = 5e-5,
+    learn_rate: float = 1.2e-4,
+    frozen: int = 0,
 ) -> None:
-    """Train a distilled transformer once more, on gold text and on labels written afresh."""
-    from ..research.distil.students import polish_transformer
+    """Train a pruned transformer on its teacher's labels and the labelled text."""
+    from ..research.distil.students import distil_transformer
 
-    polish_transformer(
-        corpus, network, labels, output, n_characters=characters, learn_rate=learn_rate
-    )
+    distil_transformer(corpus, start, labels, output, learn_rate=learn_rate, n_frozen=frozen)
 
 
 @app.command()
 def distil_fast(
     config: Annotated[Path, Argument(help="A spaCy config that holds the network's settings.")],
+    corpus: Corpus,
     network: Network,
     labels: Labels,
     output: Output,
@@ -154,6 +143,7 @@ def distil_fast(
     settings = load_config(config)["components"]["thai_sentseg"]["model"]["settings"]
     distil_tagger(
         NetworkSettings.from_dict(settings),
+        corpus,
         network,
         labels,
         output,

@@ -32,8 +32,17 @@ class NetworkSettings:
     attention_width: int = 50
     distant_projection_width: int = 64
     upper_projection_width: int = 25
-    upper_at: Literal["tokens", "spaces"] = "tokens"
-    """Where the distant structure and the high-level module run. Other tokens get a linear head."""
+    upper_at: Literal["tokens", "spaces", "candidates"] = "tokens"
+    """Where the distant structure and the high-level module run. Other tokens get a linear head.
+
+    Candidates are the tokens to which that head gives a chance of `candidate_chance` or more.
+    """
+    candidate_chance: float = 0.03
+    summary_width: int = 0
+    """Of a ReLU layer before the high-level module, which also reads the local vectors at each
+    site and between it and the next."""
+    distant_word_width: int = 0
+    """How much of each word's embedding the distant structure reads. 0 is all of it."""
     local_dropout: float = 0.3
     dropout: float = 0.15
 
@@ -53,6 +62,12 @@ class NetworkSettings:
                 raise ValueError(f"{field.name} must be {wanted}, not {value!r}")
         if self.use_pos and self.unit != "given":
             raise ValueError("POS tags come with the Doc's tokens, so use_pos needs unit = 'given'")
+        if self.upper_at == "candidates" and (self.n_tags != 2 or not self.candidate_chance):
+            raise ValueError(
+                "upper_at = 'candidates' needs two tags, and a candidate_chance above 0"
+            )
+        if self.summary_width and self.upper_at == "tokens":
+            raise ValueError("summary_width sums between sites, so upper_at cannot be 'tokens'")
 
     @classmethod
     def from_dict(cls, settings: dict[str, Any]) -> "NetworkSettings":

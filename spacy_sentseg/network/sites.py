@@ -5,7 +5,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..text.characters import Kind
 from .layers import take_rows
 
 _AFTER_ALL = 2**31
@@ -20,12 +19,13 @@ class AllTokens:
         return states
 
 
-class Spaces:
-    """Each row's first token and its spaces: about one token in seven, and most boundaries."""
+class SomeTokens:
+    """Each row's first token, and the real tokens where `wanted` (batch, tokens) is true."""
 
-    def __init__(self, types: Tensor, mask: Tensor) -> None:
-        positions = torch.arange(types.shape[1], device=types.device)
-        self._chosen = ((types >= Kind.SPACE.value) & mask) | (positions == 0)
+    def __init__(self, wanted: Tensor, mask: Tensor) -> None:
+        positions = torch.arange(mask.shape[1], device=mask.device)
+        self._mask = mask
+        self._chosen = (wanted & mask) | (positions == 0)
         counts = self._chosen.long().cumsum(dim=1)
         self._ranks = counts - 1
         self.lengths = counts[:, -1]
@@ -35,6 +35,13 @@ class Spaces:
 
     def pick(self, states: Tensor) -> Tensor:
         return take_rows(states, self._index)
+
+    def pool(self, states: Tensor) -> Tensor:
+        """The sum of the states from each site up to the next, over the root of their number."""
+        sites = torch.arange(self._index.shape[1], device=states.device)
+        members = (self._ranks[:, None] == sites[:, None]) & self._mask[:, None]
+        weights = members.to(states.dtype)
+        return weights @ states / (weights.sum(dim=2, keepdim=True) + 1).sqrt()
 
     def place(self, values: Tensor, others: Tensor) -> Tensor:
         """`others` (batch, tokens, width), with `values` (batch, sites, width) at the sites."""

@@ -55,19 +55,21 @@ def make_mixture(
     labelled: Path | None = None,
     labelled_length: int = 2_000_000,
     short_share: float = supply.SHORT_SHARE,
+    native: Path | None = None,
 ) -> Reader:
     """`spacy_sentseg.Mixture.v1`: each epoch is the gold text, some short sentences, and the next
-    `labelled_length` characters of model-labelled text, all written afresh.
+    `labelled_length` characters of model-labelled text, all written afresh. `native` is labelled
+    text that keeps its own spacing.
 
     Making Docs would take longer than training on them, so the examples hold empty ones. They can
     train `thai_sentseg` and nothing else.
     """
     rng = Random(0)
-    taught = supply.endless_rewritten(labelled, rng) if labelled else None
+    taught = supply.endless_damaged(labelled, rng) if labelled else None
 
     def examples(nlp: Language) -> Iterator[Example]:
-        gold_passages, sentences = (list(read(path)) if path else [] for path in (gold, short))
-        passages = supply.labelled_epoch(gold_passages, sentences, [], rng, short_share)
+        joined, everyday, own = (list(read(path)) if path else [] for path in (gold, short, native))
+        passages = supply.labelled_epoch(joined, everyday, own, rng, short_share)
         if taught:
             passages += supply.take(taught, labelled_length)
         if not passages:

@@ -1,43 +1,59 @@
-"""Fine-tune a model to a team's own idea of a sentence."""
+"""Fine-tune a model to a team's own idea of a sentence, without losing what it knew.
 
-from collections.abc import Iterable, Iterator
+Two things hold it back. It also learns its own old answers on a general text, and it is then moved
+back towards its start until it cuts another such text nearly as it did before.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from ..corpora.passage import Passage
-from ..evaluation.metrics import Counts
-from ..evaluation.scoring import score
+from ..corpora import Passage, read
+from ..evaluation.metrics import Counts, count
+from ..evaluation.scoring import score, score_blocks
 from ..network.cvt import CrossViewSettings
+from ..network.tagger import Tagger
+from ..network.transformer import Transformer
 from ..runtime.engine import Engine
 from ..runtime.model_file import ModelFile
 from ..runtime.segmenter import Segmenter
 from . import supply
-from .augment import crop, join
 from .batches import DEVICE, UNKNOWN, Batch, make_batches
+from .blend import move_back
 from .export import export_tagger, import_tagger
-from .loop import train
+from .loop import Track, train
 from .objective import Objective
+from .own_labels import own_labels
+from .quantize import import_transformer, quantize
 from .rowwise import Rowwise
-from .threshold import with_best_threshold
+from .transformer_tuning import tune_transformer
 
 MIN_SENTENCES = 50
+GENERAL_TEXT = Path(__file__).with_name("written.jsonl.gz")
 _RUN = 8
 """Sentences are held out in runs of at most this many, and at least half as many."""
-_HELD_OUT_ONE_IN, _MAX_HELD_OUT_RUNS = 5, 300
-_LEARN_RATE = 2e-3
+_HELD_OUT_ONE_IN, _MAX_HELD_OUT_RUNS = 7, 150
+_REPLAYED_LENGTH = 30_000
+"""Characters of the general text in each epoch."""
+_WATCHED_ONE_IN = 6
+_LEAST_DRIFT, _DRIFT_PER_SENTENCE = 0.04, 0.0004
+"""How much F1 the adapted model may lose against the starting model's cuts of the general text."""
+_N_HALVINGS = 4
 _CROSS_VIEW = CrossViewSettings(drop_rate=0.15, dropout=0.1, use_marginals=True)
 
 
 class Adapted(NamedTuple):
     model: ModelFile
-    before: Counts
-    after: Counts
-    """On the held-out sentences, which also chose the new threshold."""
+    """The starting model itself, if adapting did not help."""
+    before: list[Counts]
+    after: list[Counts]
+    """On each run of the sentences that were kept from both training and choosing."""
 
 
 class _SemiSupervised(Objective):
@@ -52,48 +68,107 @@ def _runs(passages: Iterable[Passage]) -> Iterator[Passage]:
     for passage in passages:
         cuts = [0, *passage.boundaries[_RUN - 1 :: _RUN]]
         for start, end in zip(cuts, [*cuts[1:], len(passage.text)], strict=True):
-            waiting.append(crop(passage, start, end))
-            if sum(len(part.boundaries) + 1 for part in waiting) >= _RUN // 2:
-                yield join(waiting)
+            waiting.append(passage.slice(start, end))
+            if _n_sentences(waiting) >= _RUN // 2:
+                yield Passage.join(waiting)
                 waiting = []
     if waiting:
-        yield join(waiting)
+        yield Passage.join(waiting)
+
+
+def _n_sentences(passages: Iterable[Passage]) -> int:
+    return sum(len(passage.boundaries) + 1 for passage in passages)
+
+
+def _divide(passages: Iterable[Passage], rng: Random) -> tuple[list[Passage], ...]:
+    """Runs to train on, runs that decide whether it helped, and runs to report on."""
+    runs = list(_runs(passages))
+    rng.shuffle(runs)
+    complete = [run for run in runs if not run.partial]
+    if (found := _n_sentences(complete)) < MIN_SENTENCES:
+        raise ValueError(f"adapting takes {MIN_SENTENCES} labelled sentences; found {found}")
+    complete.sort(key=lambda run: not run.boundaries)
+    n = max(1, min(len(complete) // _HELD_OUT_ONE_IN, _MAX_HELD_OUT_RUNS))
+    training = complete[2 * n :] + [run for run in runs if run.partial]
+    return training, complete[:n], complete[n : 2 * n]
+
+
+def _fit(network: Tagger | Transformer, data: Sequence[Batch], track: Track) -> None:
+    if isinstance(network, Transformer):
+        n_frozen = len(network.layers) // 3
+        tune_transformer(network, data, learn_rate=8e-4, n_frozen=n_frozen, rank=16, track=track)
+    else:
+        objective = _SemiSupervised(network).to(DEVICE).train()
+        optimizer = Rowwise(objective.parameters(), lr=2e-3, betas=(0.9, 0.99))
+        train(objective, optimizer, data, track=track)
+
+
+def _cuts(model: ModelFile, passages: Sequence[Passage]) -> list[tuple[int, int]]:
+    found = Segmenter(Engine(model)).spans_many(passage.text for passage in passages)
+    return [(n, span.start) for n, spans in enumerate(found) for span in spans[1:]]
+
+
+def _restrained(
+    model: ModelFile,
+    network: Tagger | Transformer,
+    start: Tagger | Transformer,
+    *,
+    watched: Sequence[Passage],
+    max_drift: float,
+    sample: Sequence[Batch],
+) -> ModelFile:
+    """Halve what the network has learned until it cuts `watched` nearly as `model` does."""
+    old = _cuts(model, watched)
+    for _ in range(_N_HALVINGS + 1):
+        if isinstance(network, Transformer):
+            adapted = replace(model, graph=quantize(network, sample))
+        else:
+            adapted = export_tagger(network, model)
+        new = _cuts(adapted, watched)
+        if new == old or count(new, old).f1 >= 1 - max_drift:
+            return adapted
+        move_back(network, start)
+    return model
 
 
 def adapt(
     model: ModelFile,
     passages: Iterable[Passage],
-    unlabelled: Path | None,
+    unlabelled: Path | None = None,
     *,
-    encoding: str,
-    n_epochs: int,
+    encoding: str = "utf-8",
+    n_epochs: int | None = None,
+    track: Track = iter,
 ) -> Adapted:
     rng = Random(0)
     torch.manual_seed(0)
-    before = Segmenter(Engine(model))
-    tagger = import_tagger(model).to(DEVICE)
-    runs = list(_runs(passages))
-    rng.shuffle(runs)
-    complete = [run for run in runs if not run.partial]
-    if (n_sentences := sum(len(run.boundaries) + 1 for run in complete)) < MIN_SENTENCES:
-        raise ValueError(f"adapting takes {MIN_SENTENCES} labelled sentences; found {n_sentences}")
-    n_held_out = min(len(complete) // _HELD_OUT_ONE_IN, _MAX_HELD_OUT_RUNS)
-    held_out = complete[:n_held_out]
-    training = complete[n_held_out:] + [run for run in runs if run.partial]
+    before, is_tagger = Segmenter(Engine(model)), model.architecture == "tagger"
+    if unlabelled and not is_tagger:
+        raise ValueError("a transformer cannot learn from unlabelled text; leave that out")
+    training, deciding, reported = _divide(passages, rng)
+    general = list(read(GENERAL_TEXT))
+    watched = general[::_WATCHED_ONE_IN]
+    del general[::_WATCHED_ONE_IN]
 
     raw = supply.endless_unlabelled(unlabelled, rng, encoding) if unlabelled else None
     data = []
-    for _ in range(n_epochs):
-        epoch = make_batches(list(supply.rewritten(training, rng)), model.featurizer, rng)
+    for _ in range(n_epochs or (10 if is_tagger else 3)):
+        replayed = supply.take(supply.damaged(rng.choices(general, k=200), rng), _REPLAYED_LENGTH)
+        mixed = [*supply.rewritten(training, rng), *own_labels(before.engine, replayed)[0]]
+        epoch = make_batches(mixed, model.featurizer, rng)
         if raw:
             pieces = supply.take(raw, sum(len(run.text) for run in training))
             epoch += make_batches(pieces, model.featurizer, rng)
         data += rng.sample(epoch, len(epoch))
-    objective = _SemiSupervised(tagger).to(DEVICE).train()
-    optimizer = Rowwise(objective.parameters(), lr=_LEARN_RATE, betas=(0.9, 0.99))
-    with TemporaryDirectory() as folder:
-        train(objective, optimizer, data, Path(folder, "checkpoint"))
+    start = (import_tagger if is_tagger else import_transformer)(model).to(DEVICE)
+    network = deepcopy(start)
+    _fit(network, data, track)
 
-    adapted = with_best_threshold(export_tagger(tagger, model), held_out)
+    max_drift = max(_LEAST_DRIFT, _DRIFT_PER_SENTENCE * _n_sentences(training))
+    adapted = _restrained(
+        model, network, start, watched=watched, max_drift=max_drift, sample=data[:8]
+    )
     after = Segmenter(Engine(adapted))
-    return Adapted(adapted, score(before.split_many, held_out), score(after.split_many, held_out))
+    if score(after.split_many, deciding).f1 <= score(before.split_many, deciding).f1:
+        adapted, after = model, before
+    return Adapted(adapted, *(score_blocks(each.split_many, reported) for each in (before, after)))

@@ -1,14 +1,13 @@
-"""Rewrite labelled text the ways people write it. No corpus keeps its original layout."""
+"""Rewrite labelled text the ways people write it. Most corpora keep no layout."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from random import Random
 
 from ..corpora.passage import Passage
-from ..text.words import split_words
+from .damage import interrupt, is_thai, wrap
 
 NO_SPACE_RATE = 0.11
 """The share of real boundaries that have no space, counted on TUD's source essays."""
@@ -27,32 +26,13 @@ _ENGLISH = (
 )
 
 
-def join(passages: Iterable[Passage]) -> Passage:
-    """One passage, with a space and a boundary between the parts."""
-    parts = list(passages)
-    starts: dict[int, float] = {}
-    offset = 0
-    for part in parts:
-        if offset:
-            starts[offset] = 1.0
-        starts.update({offset + start: p for start, p in part.starts.items()})
-        offset += len(part.text) + 1
-    text = " ".join(part.text for part in parts)
-    return Passage(text, starts, partial=any(part.partial for part in parts))
-
-
-def crop(passage: Passage, start: int, end: int) -> Passage:
-    starts = {at - start: p for at, p in passage.starts.items() if start < at < end}
-    return Passage(passage.text[start:end].rstrip(), starts, passage.partial)
-
-
 def excerpts(passage: Passage, rng: Random, *, max_length: int) -> Iterator[Passage]:
     """Cut at boundaries into runs of whole sentences; one in four is as short as can be."""
     start, wanted = 0, 0
     for end in (*passage.boundaries, len(passage.text)):
         wanted = wanted or (rng.randint(1, 120) if rng.random() < 0.25 else max_length)
         if end - start >= wanted or end == len(passage.text):
-            yield crop(passage, start, end)
+            yield passage.slice(start, end)
             start, wanted = end, 0
 
 
@@ -69,7 +49,7 @@ def _politely(sentences: Sequence[str], rng: Random) -> list[str]:
     particles = rng.choice(_PARTICLES)
     return [
         s + rng.choice(particles)
-        if _is_thai(s[-1:]) and not _POLITE.search(s) and rng.random() < 0.8
+        if is_thai(s[-1:]) and not _POLITE.search(s) and rng.random() < 0.8
         else s
         for s in sentences
     ]
@@ -104,42 +84,7 @@ def _restyle(sentences: list[str], rng: Random) -> list[str]:
 def _runs_on(sentence: str, after: str, rng: Random) -> bool:
     """Only Thai letters run together. The rate allows for other letters and the other styles."""
     rate = _NO_SPACE_AFTER_PARTICLE if _POLITE.search(sentence) else NO_SPACE_RATE * 1.4
-    return _is_thai(sentence[-1:] + after[:1]) and rng.random() < rate
-
-
-def _is_thai(text: str) -> bool:
-    return all("ก" <= character <= "๎" for character in text)
-
-
-def _insert(passage: Passage, cuts: Sequence[int], gap: str) -> Passage:
-    """Put `gap` at each cut, before any sentence that starts there."""
-    parts = (passage.text[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True))
-    starts = {at + len(gap) * bisect_left(cuts, at + 1): p for at, p in passage.starts.items()}
-    if passage.partial:
-        for n, cut in enumerate(cuts, 1):
-            starts.setdefault(cut + len(gap) * n, 0.0)
-    return replace(passage, text=gap.join(parts), starts=starts)
-
-
-def _word_ends(text: str) -> list[int]:
-    return list(accumulate(map(len, split_words(text))))[:-1]
-
-
-def _wrap(passage: Passage, width: int) -> Passage:
-    """Break lines between words, as an editor or a PDF does."""
-    cuts = [0]
-    for end in _word_ends(passage.text):
-        if end - cuts[-1] >= width:
-            cuts.append(end)
-    return _insert(passage, cuts[1:], "\n")
-
-
-def _interrupt(passage: Passage, rng: Random) -> Passage:
-    """A stray space or an "etc." between Thai words, so that only what follows can decide."""
-    text = passage.text
-    edges = [at for at in _word_ends(text) if _is_thai(text[at - 1 : at + 1])]
-    cuts = sorted(rng.sample(edges, min(len(edges), 2)))
-    return _insert(passage, cuts, rng.choice((" ", " ", " ฯลฯ ")))
+    return is_thai(sentence[-1:] + after[:1]) and rng.random() < rate
 
 
 def augment(passage: Passage, rng: Random) -> Passage:
@@ -148,7 +93,7 @@ def augment(passage: Passage, rng: Random) -> Passage:
         english = [
             "{} {} {}{}".format(*map(rng.choice, _ENGLISH)) for _ in range(rng.randint(1, 3))
         ]
-        passage = join(rng.sample([passage, Passage.from_sentences(english)], 2))
+        passage = Passage.join(rng.sample([passage, Passage.from_sentences(english)], 2))
     old = passage.sentences
     new = _restyle(old, rng)
     old_starts, new_starts = (list(accumulate(map(len, s), initial=0)) for s in (old, new))
@@ -159,9 +104,9 @@ def augment(passage: Passage, rng: Random) -> Passage:
         starts[new_starts[n] + inside + (new[n].find(old[n].rstrip()) if inside else 0)] = p
     passage = Passage("".join(new).rstrip(), starts, passage.partial)
     if "\n" not in passage.text and rng.random() < 0.1:
-        passage = _wrap(passage, rng.randint(30, 100))
+        passage = wrap(passage, rng)
     elif rng.random() < 0.06:
-        passage = _interrupt(passage, rng)
+        passage = interrupt(passage, rng)
     if rng.random() < 0.05:  # an unfinished last sentence
-        passage = crop(passage, 0, rng.randint(len(passage.text) // 2, len(passage.text)))
+        passage = passage.slice(0, rng.randint(len(passage.text) // 2, len(passage.text)))
     return passage

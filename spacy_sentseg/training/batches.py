@@ -14,6 +14,7 @@ from ..network.settings import NetworkSettings
 from ..network.transformer import MAX_TOKENS
 from ..text.characters import Floats
 from ..text.features import Featurizer
+from ..text.subwords import Subwords
 from ..text.tokens import Tokens
 from ..text.windows import batches, gather, windows
 
@@ -47,12 +48,14 @@ class Batch(NamedTuple):
         return Batch(*(tensor.to(device) for tensor in self))
 
 
-def fit_featurizer(passages: Sequence[Passage], settings: NetworkSettings) -> Featurizer:
-    """Count the vocabulary of a new network."""
+def fit_featurizer(
+    passages: Sequence[Passage], settings: NetworkSettings, subwords: Subwords | None = None
+) -> Featurizer:
+    """Count the vocabulary of a new network, or only its n-grams if it reads `subwords`."""
     return Featurizer.fit(
         [passage.text for passage in passages],
         [passage.words for passage in passages],
-        unit=settings.unit,
+        unit=subwords or settings.unit,
         columns=list(settings.widths),
         min_word_count=settings.min_word_count,
         min_ngram_count=settings.min_ngram_count,

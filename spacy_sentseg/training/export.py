@@ -96,17 +96,20 @@ def export_tagger(tagger: Tagger, model: ModelFile) -> ModelFile:
     return replace(model, graph=graph.SerializeToString(), transitions=transitions(tagger))
 
 
-def import_tagger(model: ModelFile) -> Tagger:
-    if model.transitions is None:
-        raise ValueError(
-            "This model is a quantized transformer, which cannot be trained further. "
-            'Start from "fast" instead'
-        )
-    tagger = Tagger(NetworkSettings.from_dict(model.settings), model.featurizer.n_rows)
-    weights = {
+def stored_weights(model: ModelFile) -> dict[str, np.ndarray]:
+    return {
         tensor.name.removesuffix(_HALF): numpy_helper.to_array(tensor)
         for tensor in onnx.load_from_string(model.graph).graph.initializer
     }
+
+
+def import_tagger(model: ModelFile) -> Tagger:
+    if model.transitions is None:
+        raise ValueError(
+            'spaCy cannot train a transformer: start from "fast", or use `sentseg adapt`'
+        )
+    tagger = Tagger(NetworkSettings.from_dict(model.settings), model.featurizer.n_rows)
+    weights = stored_weights(model)
     names = ("crf.transitions", "crf.start_transitions", "crf.end_transitions")
     weights.update(zip(names, model.transitions, strict=True))
     tagger.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})

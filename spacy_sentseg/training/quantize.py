@@ -14,9 +14,11 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
+from ..network.transformer import Transformer, TransformerSettings
+from ..runtime.model_file import ModelFile
 from ..text.features import UNIGRAMS
 from .batches import DEVICE, Batch
-from .export import store_as_half, to_onnx
+from .export import store_as_half, stored_weights, to_onnx
 
 _MAX_WEIGHT = 63
 """Eight-bit weights would overflow the 16-bit sums that AVX2 makes of pairs of products."""
@@ -111,3 +113,19 @@ def quantize(network: nn.Module, sample: Sequence[Batch]) -> bytes:
     model = helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
     store_as_half(model, "positions.weight")
     return model.SerializeToString()
+
+
+def import_transformer(model: ModelFile) -> Transformer:
+    """The network in floats again, as far as its integers tell them."""
+    if model.architecture != "transformer":
+        raise ValueError(f"This takes a transformer, such as accurate, not a {model.architecture}")
+    stored, network = stored_weights(model), Transformer(TransformerSettings(**model.settings))
+
+    def restore(name: str) -> np.ndarray:
+        if name in stored:
+            return stored[name]
+        scaled = stored[f"{name}:int8"] * stored[f"{name}:scale"]
+        return scaled.T * stored[f"{name}:smoothing"] if name.startswith("layers.") else scaled
+
+    network.load_state_dict({name: torch.tensor(restore(name)) for name in network.state_dict()})
+    return network

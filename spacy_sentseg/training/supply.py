@@ -11,12 +11,22 @@ from typing import TypeVar
 
 from ..corpora import Passage, corpus_files, read, read_raw
 from ..files import list_files
+from . import damage
 from .augment import augment, excerpts, small_talk
 
 EXCERPT_LENGTH = 480
 SHORT_SHARE = 0.12
 """Short sentences make nearly every space a boundary, so they get this share of the gold text."""
 
+_CHANGES: dict[Callable[[Passage, Random], Passage], float] = {
+    augment: 0.2,
+    damage.unspace: 0.25,
+    damage.space_words: 0.2,
+    damage.wrap: 0.1,
+    damage.break_words: 0.07,
+    lambda passage, _: passage: 0.18,
+}
+_CUT_OFF_SHARE = 0.4
 _TERSE_LENGTHS = range(20, 81)
 _DOUBTFUL, _SURE = 0.2, 0.65
 _QUANTITY = re.compile(r"\d [ก-๎]{2,9} ?$")
@@ -29,6 +39,15 @@ def rewritten(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
     for passage in passages:
         for part in excerpts(passage, rng, max_length=EXCERPT_LENGTH):
             yield augment(part, rng)
+
+
+def damaged(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
+    """As `rewritten`, but much of it as transcripts, PDFs and streams have it."""
+    changes, shares = list(_CHANGES), list(_CHANGES.values())
+    for passage in passages:
+        for part in excerpts(passage, rng, max_length=EXCERPT_LENGTH):
+            part = rng.choices(changes, shares)[0](part, rng)
+            yield damage.cut_off(part, rng) if rng.random() < _CUT_OFF_SHARE else part
 
 
 def with_terse_runs(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
@@ -86,9 +105,9 @@ def endless_labelled(path: Path, rng: Random) -> Iterator[Passage]:
     return _endless(lambda: (p for f in rng.sample(files, len(files)) for p in read(f)), path)
 
 
-def endless_rewritten(path: Path, rng: Random) -> Iterator[Passage]:
-    """Model-labelled text as people write it."""
-    return rewritten(with_terse_runs(endless_labelled(path, rng), rng), rng)
+def endless_damaged(path: Path, rng: Random) -> Iterator[Passage]:
+    """Model-labelled text in all the forms in which people have it."""
+    return damaged(with_terse_runs(endless_labelled(path, rng), rng), rng)
 
 
 def endless_unlabelled(path: Path, rng: Random, encoding: str = "utf-8") -> Iterator[Passage]:

@@ -1,14 +1,13 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
 from spacy_sentseg.corpora import Passage, read
-from spacy_sentseg.evaluation.bootstrap import f1_intervals
-from spacy_sentseg.evaluation.metrics import Counts, best_threshold, count
+from spacy_sentseg.evaluation.bootstrap import f1_intervals, gain_interval
+from spacy_sentseg.evaluation.metrics import Counts, count
 from spacy_sentseg.evaluation.peers import crfcut, every_space
-from spacy_sentseg.evaluation.protocols import remove_spaces, sat_text
+from spacy_sentseg.evaluation.presentations import remove_spaces, sat_text
 from spacy_sentseg.evaluation.report import evaluate
 from spacy_sentseg.evaluation.scoring import score, score_blocks
 
@@ -23,23 +22,21 @@ def test_scores_agree_with_scikit_learn(predicted, gold):
     assert (counts.precision, counts.recall, counts.f1) == pytest.approx(expected)
 
 
-@given(st.lists(st.tuples(st.integers(1, 10), st.booleans())), st.integers(0, 3))
-def test_no_threshold_beats_the_best(candidates, missed):
-    levels, is_gold = map(np.array, zip((5, True), *candidates, strict=True))
-    probabilities, n_gold = levels / 10, is_gold.sum() + missed
-
-    def f1(threshold):
-        cut = probabilities >= threshold
-        return Counts((cut & is_gold).sum(), cut.sum(), n_gold).f1
-
-    best = best_threshold(probabilities, is_gold, n_gold)
-    assert 0 < best < 1
-    assert f1(best) == max(map(f1, probabilities))
+def test_a_cut_at_a_doubtful_start_is_neither_right_nor_wrong():
+    passage = Passage("กก ขข คค งง", {3: 0.95, 6: 0.3})
+    assert score(every_space, [passage]) == Counts(1, 2, 1)
 
 
-def test_a_threshold_needs_a_gold_candidate():
-    with pytest.raises(ValueError, match="no candidate"):
-        best_threshold(np.array([0.5]), np.array([False]), 1)
+def test_boundaries_with_no_space_can_be_counted_apart():
+    passage = Passage("กก ขขคคงง", {3: 1.0, 5: 1.0})
+    pieces = [["กก ", "ขข", "คค", "งง"]]
+    assert score_blocks(lambda _: pieces, [passage], only_unspaced=True) == [Counts(1, 2, 1)]
+
+
+def test_the_interval_of_a_gain_pairs_the_blocks():
+    before = [Counts(n, 10, 10) for n in range(9)]
+    after = [Counts(n + 1, 10, 10) for n in range(9)]
+    assert gain_interval(before, after) == pytest.approx((0.1, 0.1))
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from spacy_sentseg.network.cvt import AuxiliaryViews, CrossViewSettings
 from spacy_sentseg.network.layers import BiLSTM
 from spacy_sentseg.network.settings import NetworkSettings
 from spacy_sentseg.network.tagger import Tagger
-from spacy_sentseg.research.distil.release import average
 from spacy_sentseg.runtime.engine import onnx_network
 from spacy_sentseg.runtime.model_file import ModelFile
 from spacy_sentseg.text.features import Featurizer
 from spacy_sentseg.text.vocabulary import Lexicon
+from spacy_sentseg.training.blend import move_back
 from spacy_sentseg.training.export import describe, export_tagger, import_tagger
 
 VARIANTS = [
@@ -21,6 +21,13 @@ VARIANTS = [
     {"use_ngrams": False, "use_attention": False},
     {"use_ngrams": False, "projection_width": 12},
     {"upper_at": "spaces", "projection_width": 12, "tag_ngram_width": 0, "n_upper_layers": 1},
+    {
+        "upper_at": "candidates",
+        "candidate_chance": 0.048,
+        "projection_width": 12,
+        "summary_width": 10,
+        "distant_word_width": 8,
+    },
 ]
 LENGTHS = torch.tensor([4, 23, 1, 11])
 
@@ -65,11 +72,22 @@ def test_onnx_agrees_with_torch_whatever_the_batch(settings, monkeypatch):
             assert np.allclose(served[row, :length], batched[row, :length], atol=1e-3)
 
 
+def test_candidates_are_the_tokens_that_the_linear_head_finds_likely():
+    tagger, features = build(**VARIANTS[-1])
+    chances = tagger.low_level(features, LENGTHS).emissions.softmax(dim=2)[:, :, 1]
+    middle = chances[1].mean().item()
+    tagger, features = build(**VARIANTS[-1] | {"candidate_chance": middle})
+    low, likely = tagger.low_level(features, LENGTHS), chances > middle
+    corrected = (tagger(features, LENGTHS) != low.emissions).any(dim=2)
+    assert 0 < likely[1].sum() < 23
+    assert corrected[1, 0] and torch.equal(corrected[1, 1:], likely[1, 1:])
+
+
 def test_averaging_takes_the_mean_of_every_weight():
     (tagger, _), (opposite, _) = build(), build()
     for weights in opposite.requires_grad_(False).parameters():
         weights.neg_()
-    average(tagger, opposite)
+    move_back(tagger, opposite)
     assert not any(weights.any() for weights in tagger.state_dict().values())
 
 
@@ -93,7 +111,7 @@ def test_masking_removes_every_ngram_that_holds_the_token():
 
 
 @pytest.mark.parametrize("use_marginals", [False, True])
-@pytest.mark.parametrize("upper_at", ["tokens", "spaces"])
+@pytest.mark.parametrize("upper_at", ["tokens", "spaces", "candidates"])
 def test_cross_view_trains_both_low_structures_and_not_their_teacher(upper_at, use_marginals):
     tagger, features = build(upper_at=upper_at)
     settings = CrossViewSettings(use_marginals=use_marginals)

@@ -7,6 +7,7 @@ import pytest
 
 from spacy_sentseg.corpora import Passage
 from spacy_sentseg.research.datasets.raw_text import varied_passages
+from spacy_sentseg.training import damage
 from spacy_sentseg.training.augment import augment, excerpts
 from spacy_sentseg.training.supply import endless_unlabelled, with_terse_runs
 
@@ -39,16 +40,53 @@ def test_excerpts_keep_every_sentence(toy_passages):
         assert found == [sentence.strip() for sentence in passage.sentences]
 
 
-def test_raw_text_loses_repeats_and_comes_by_weight():
+def test_raw_text_keeps_its_lines_loses_repeats_and_comes_by_weight():
+    footer = "ท้ายกระดาษที่พิมพ์ซ้ำทุกหน้า"
     documents = [
-        Passage(f"{name}เรื่องที่ {n}\nท้ายกระดาษ\nNot Thai at all", source=f"{source}/{n}")
+        Passage(f"{name}เรื่องที่ {n}\n\nNot Thai\n{footer}", source=f"{source}/{n}")
         for name, source in (("ข่าว", "news"), ("นิทาน", "tales"))
         for n in range(200)
     ]
     passages = varied_passages(documents, {"news": 0.1})
     text = " ".join(passage.text for passage in passages)
-    assert (len(passages), text.count("ท้ายกระดาษ"), text.count("Thai")) == (400, 1, 0)
+    assert (len(passages), text.count(footer), text.count("\n\nNot Thai")) == (400, 1, 400)
     assert sum(passage.source.startswith("news") for passage in passages[:100]) < 20
+
+
+def test_raw_text_shares_nothing_with_held_out_text(toy_passages):
+    secret = Passage.join(toy_passages[:3]).text
+    document = Passage(f"บรรทัดแรกใช้ได้\nก่อนหน้า{secret[7:70]}ตามหลัง\nบรรทัดท้ายใช้ได้")
+    (passage,) = varied_passages([document], {}, held_out=[secret])
+    assert passage.text == "บรรทัดแรกใช้ได้\nบรรทัดท้ายใช้ได้"
+
+
+@pytest.mark.parametrize(
+    ("change", "n_gaps"),
+    [
+        (damage.unspace, lambda old, new: new == 0),
+        (damage.space_words, lambda old, new: new > 2 * old),
+        (damage.wrap, lambda old, new: new > old),
+        (damage.break_words, lambda old, new: new > old),
+    ],
+)
+def test_damage_changes_only_the_spacing(toy_passages, change, n_gaps):
+    rng = Random(0)
+    for start in range(0, 60, 6):
+        passage = Passage.join(toy_passages[start : start + 6])
+        changed = change(passage, rng)
+        assert n_gaps(*(len(re.findall(r"\s", p.text)) for p in (passage, changed)))
+        old, new = (["".join(s.split()) for s in p.sentences] for p in (passage, changed))
+        assert new == old
+        assert not any(changed.text[at].isspace() for at in changed.boundaries)
+
+
+def test_cut_off_text_is_marked_and_keeps_its_labels(toy_passages):
+    rng = Random(0)
+    for passage in toy_passages:
+        part = damage.cut_off(passage, rng)
+        text = part.text.removesuffix(damage.UNFINISHED)
+        assert text != part.text and passage.text.startswith(text)
+        assert part.boundaries == [at for at in passage.boundaries if at < len(text)]
 
 
 def test_only_sure_short_sentences_make_terse_runs():

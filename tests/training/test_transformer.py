@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 from transformers import XLMRobertaConfig, XLMRobertaModel
 
+from spacy_sentseg.network.low_rank import low_rank
 from spacy_sentseg.network.transformer import Transformer, TransformerSettings
 from spacy_sentseg.research.distil.prune import prune
 from spacy_sentseg.research.distil.xlmr import from_weights
 from spacy_sentseg.runtime.session import onnx_network
 from spacy_sentseg.training.batches import Batch
-from spacy_sentseg.training.quantize import quantize
+from spacy_sentseg.training.export import describe
+from spacy_sentseg.training.quantize import import_transformer, quantize
 
 
 @pytest.fixture
@@ -55,3 +59,22 @@ def test_quantizing_survives_an_outlying_channel(network, sample):
     inputs = (sample[0].features[:1], torch.tensor([30]))
     found = onnx_network(quantize(network, sample))(*(tensor.numpy() for tensor in inputs))
     assert np.abs(found - network(*inputs).detach().numpy()).max() < 0.05
+
+
+def test_integers_turn_back_into_nearly_the_same_network(network, sample):
+    model = replace(describe(network, None), graph=quantize(network, sample))
+    inputs = sample[0][:2]
+    assert torch.allclose(import_transformer(model).eval()(*inputs), network(*inputs), atol=0.05)
+
+
+def test_low_rank_changes_start_at_nothing_and_are_merged(network, sample):
+    inputs, names = sample[0][:2], list(network.state_dict())
+    before = network(*inputs)
+    with low_rank(network.layers, rank=2, dtype=torch.float32):
+        assert torch.allclose(network(*inputs), before, atol=1e-6)
+        network(*inputs)[..., 1].mean().backward()
+        torch.optim.SGD([p for p in network.parameters() if p.requires_grad], lr=1).step()
+        trained = network(*inputs).detach()
+    assert not torch.allclose(trained, before, atol=1e-2)
+    assert torch.allclose(network(*inputs), trained, atol=1e-5)
+    assert list(network.state_dict()) == names

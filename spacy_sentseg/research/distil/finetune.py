@@ -1,72 +1,20 @@
-"""Fine-tune a transformer, and keep full-precision copies for later steps of the workflow."""
+"""Full-precision working copies of transformers, which the steps of the workflow hand on."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
 
 from ...files import atomic_write
-from ...network.layers import length_mask
-from ...network.low_rank import low_rank
 from ...network.transformer import Transformer, TransformerSettings
+from ...runtime.model_file import ModelFile
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
-from ...training.batches import DEVICE, UNKNOWN, Batch, mixed_precision, product_type
-from ...training.loop import train
+from ...training.batches import DEVICE, Batch
+from ...training.quantize import import_transformer
+from ...training.transformer_tuning import tune_transformer
 from .calibrate import calibrate
-
-_HINT_WEIGHT = 0.05
-_HEAD_RATE = 6e-4
-
-
-def hint_layer(layers: Sequence[Tensor]) -> Tensor:
-    """The last layer knows little but the answer. Two thirds up, the syntax is still there."""
-    return layers[2 * len(layers) // 3]
-
-
-def hint_loss(predicted: Tensor, hints: Tensor, lengths: Tensor) -> Tensor:
-    """Squared error, averaged over the width and summed over tokens."""
-    return ((predicted - hints.float()).square().mean(dim=2) * length_mask(hints, lengths)).sum()
-
-
-class _Objective(nn.Module):
-    def __init__(self, network: Transformer, data: Sequence[Batch]) -> None:
-        super().__init__()
-        self.network = network
-        hinted = [batch.to(DEVICE) for batch in [b for b in data if b.hints.shape[2]][:8]]
-        self.hint_head = self._fit_hint_head(hinted) if hinted else nn.Identity()
-
-    @torch.no_grad()
-    def _fit_hint_head(self, sample: Sequence[Batch]) -> nn.Linear:
-        """By least squares, since a random head would first undo what the network knows."""
-        rows, hints = [], []
-        for batch in sample:
-            mask = length_mask(batch.hints, batch.lengths)
-            rows.append(hint_layer(self.network.encode(batch.features, batch.lengths))[mask])
-            hints.append(batch.hints[mask].float())
-        inputs = functional.pad(torch.cat(rows), (0, 1), value=1.0)
-        gram = inputs.T @ inputs + torch.eye(inputs.shape[1], device=DEVICE)
-        solution = torch.linalg.solve(gram, inputs.T @ torch.cat(hints)).T
-        head = nn.Linear(inputs.shape[1] - 1, len(solution), device=DEVICE)
-        head.load_state_dict({"weight": solution[:, :-1], "bias": solution[:, -1]})
-        return head.requires_grad_(False)
-
-    def forward(self, batch: Batch) -> Tensor:
-        with mixed_precision():
-            layers = self.network.encode(batch.features, batch.lengths)
-        # Nobody asks about a window's first token, and as a label it would teach only that.
-        emissions, targets = self.network.head(layers[-1])[:, 1:], batch.targets[:, 1:]
-        known = targets != UNKNOWN
-        loss = functional.binary_cross_entropy_with_logits(
-            (emissions[..., 1] - emissions[..., 0])[known], targets[known], reduction="sum"
-        )
-        if batch.hints.shape[2]:
-            predicted = self.hint_head(hint_layer(layers))
-            loss = loss + _HINT_WEIGHT * hint_loss(predicted, batch.hints, batch.lengths)
-        return loss
 
 
 def finetune(
@@ -80,19 +28,11 @@ def finetune(
     n_frozen: int,
     rank: int = 0,
 ) -> None:
-    """Train all but the embeddings and the lowest `n_frozen` layers, then calibrate and save.
-
-    With a `rank`, the layers learn only low-rank changes.
-    """
-    objective = _Objective(network.to(DEVICE).requires_grad_(False).eval(), data)
-    layers = list(network.layers[n_frozen:].requires_grad_(not rank).train())
-    with low_rank(layers if rank else (), rank=rank, dtype=product_type()):
-        groups = [{"params": network.head.requires_grad_(True).parameters(), "lr": _HEAD_RATE}]
-        for depth, layer in enumerate(reversed(layers)):
-            learning = [weights for weights in layer.parameters() if weights.requires_grad]
-            groups.append({"params": learning, "lr": learn_rate * 0.95**depth})
-        optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-        train(objective, optimizer, data, output.with_suffix(".checkpoint"))
+    """Train, calibrate and save."""
+    checkpoint = output.with_suffix(".checkpoint")
+    tune_transformer(
+        network, data, learn_rate=learn_rate, n_frozen=n_frozen, rank=rank, checkpoint=checkpoint
+    )
     calibrate(network, featurizer, corpus)
     save_transformer(network, featurizer, output)
 
@@ -104,7 +44,11 @@ def save_transformer(network: Transformer, featurizer: Featurizer, path: Path) -
         torch.save({**state, "subwords": featurizer.words.model}, file)
 
 
-def load_transformer(path: Path) -> tuple[Transformer, Featurizer]:
+def load_transformer(path: str | Path) -> tuple[Transformer, Featurizer]:
+    """A working copy (.pt), or a released model, whose integers turn back into floats."""
+    if Path(path).suffix != ".pt":
+        model = ModelFile.load(path)
+        return import_transformer(model).to(DEVICE).eval(), model.featurizer
     state = torch.load(path, map_location="cpu", weights_only=True)
     network = Transformer(TransformerSettings(**state["settings"]))
     network.load_state_dict(state["weights"])

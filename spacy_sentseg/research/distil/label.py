@@ -4,6 +4,7 @@ Beside each shard's passages lie hints: the transformer's states at every token,
 They tell a student far more per token than one probability does.
 """
 
+import hashlib
 import logging
 import os
 from collections.abc import Iterator, Sequence
@@ -17,23 +18,24 @@ from torch import Tensor, nn
 
 from ...corpora import read, write_jsonl
 from ...corpora.passage import Passage
-from ...files import atomic_write
+from ...files import atomic_write, write_lines
 from ...network.layers import length_mask
 from ...network.transformer import Transformer
-from ...runtime.decode import BoundaryDecoder
-from ...runtime.engine import Engine, by_text
+from ...runtime.engine import Engine
 from ...training.batches import DEVICE, Batch
 from ...training.export import describe, torch_network
+from ...training.own_labels import own_labels
 from ...training.quantize import quantize
-from ..datasets.prepare import RAW
-from .finetune import hint_layer, load_transformer
+from ...training.transformer_tuning import hint_layer
+from ..datasets.prepare import NATIVE, RAW, SHORT, TRAIN
+from .finetune import load_transformer
 from .sample import calibration_sample
 
 logger = logging.getLogger(__name__)
 
 SHARD_LENGTH = 100_000
 HINT_WIDTH = 96
-_SMALLEST_KEPT = 0.002
+_ORIGIN = ".origin"
 
 
 class Labeller(nn.Module):
@@ -75,12 +77,32 @@ def hints_path(shard: Path) -> Path:
     return shard.parent.with_name(f"{shard.parent.name}-hints") / f"{shard.name.split('.')[0]}.npy"
 
 
+def _drop_stale(output: Path, sources: Sequence[Path], n_shards: int) -> None:
+    """Remove the shards that were made from other files, and those that are no longer wanted."""
+    digests = []
+    for source in sources:
+        with source.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    record = output / _ORIGIN
+    same = record.exists() and record.read_text().split() == digests
+    for shard in output.glob(f"{'[0-9]' * 5}.jsonl.gz"):
+        if not same or int(shard.name[:5]) >= n_shards:
+            shard.unlink()
+            hints_path(shard).unlink(missing_ok=True)
+    write_lines(digests, record)
+
+
 def label_corpus(
     corpus: Path, teacher: Path, output: Path, *, n_characters: int, n_threads: int | None = None
 ) -> None:
-    """Label the first `n_characters` of the raw text. Shards already done are kept."""
+    """Label the first `n_characters` of the raw text.
+
+    Shards that the same teacher has made from the same corpus are kept.
+    """
     network, featurizer = load_transformer(teacher)
     parts = list(shards(list(read(corpus / RAW))))[: -(-n_characters // SHARD_LENGTH)]
+    # The labelled text is in the sample, which decides the hints' axes.
+    _drop_stale(output, [teacher, *(corpus / n for n in (RAW, TRAIN, SHORT, NATIVE))], len(parts))
     sample = calibration_sample(corpus, featurizer, 8)
     labeller = Labeller(network, sample)
     n_columns = 2 + labeller.reduce.out_features
@@ -94,20 +116,7 @@ def label_corpus(
         path = output / f"{number:05}.jsonl.gz"
         if path.exists():
             return
-        texts = [passage.text for passage in parts[number]]
-        tokens = featurizer.tokenize(texts)
-        found = engine.emissions(tokens)
-        probabilities = BoundaryDecoder(None)(found, tokens.paragraphs).round(3)
-        kept = probabilities >= _SMALLEST_KEPT
-        kept[1:] &= np.diff(tokens.offsets) > 0  # a lone space carries the next token's label
-        labelled = [
-            Passage(p.text, dict(zip(at.tolist(), ps.tolist(), strict=True)), source=p.source)
-            for p, (at, ps) in zip(
-                parts[number],
-                by_text(texts, tokens.offsets[kept], probabilities[kept]),
-                strict=True,
-            )
-        ]
+        labelled, found = own_labels(engine, parts[number])
         with atomic_write(hints_path(path)) as file:
             np.save(file, found[:, 2:].astype(np.float16))
         write_jsonl(labelled, path)

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ...corpora import corpus_files, read
 from ...network.settings import NetworkSettings
@@ -15,19 +16,21 @@ from ...network.tagger import Tagger
 from ...network.transformer import Transformer
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
-from ...training.batches import DEVICE, Batch, make_batches
+from ...training.batches import DEVICE, UNKNOWN, Batch, fit_featurizer, make_batches
 from ...training.export import describe, export_tagger
 from ...training.loop import train
 from ...training.objective import label_loss
 from ...training.rowwise import Rowwise
-from ...training.supply import endless_rewritten, rewritten, take
+from ...training.supply import damaged, endless_damaged, take, with_terse_runs
+from ...training.transformer_tuning import hint_loss
 from ..datasets.prepare import labelled_text
-from .finetune import finetune, hint_loss, load_transformer
+from .finetune import finetune, load_transformer
 from .label import hints_path
 
 _SHARDS_AT_ONCE = 10
-_AUGMENTED_SHARE = 3
-"""One shard in this many is rewritten the ways people write, which costs it its hints."""
+_DAMAGED_SHARE = 0.4
+"""Of the model-labelled text. Damage changes a text's tokens, which costs it its hints."""
+_TAGGER_TOKENS = 4096
 
 
 def hinted_batches(
@@ -43,32 +46,20 @@ def hinted_batches(
 
 
 def distil_transformer(
-    corpus: Path, pruned: Path, labels: Path, output: Path, *, learn_rate: float
+    corpus: Path, start: str, labels: Path, output: Path, *, learn_rate: float, n_frozen: int
 ) -> None:
-    """One pass over the teacher's labels and the gold text."""
+    """One pass over the teacher's labels and the labelled text."""
     rng = Random(0)
     torch.manual_seed(0)
-    student, featurizer = load_transformer(pruned)
+    student, featurizer = load_transformer(start)
     shards = corpus_files(labels)[0]
-    plain = shards[::_AUGMENTED_SHARE]
-    passages = [*rewritten((p for path in plain for p in read(path)), rng)]
-    data = make_batches(passages + labelled_text(corpus, rng), featurizer, rng)
-    data += hinted_batches([s for s in shards if s not in plain], featurizer, rng, max_tokens=1024)
-    rng.shuffle(data)
-    finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=0)
-
-
-def polish_transformer(
-    corpus: Path, source: Path, labels: Path, output: Path, *, n_characters: int, learn_rate: float
-) -> None:
-    """A short last pass with no hints, in which all the text is written as people write."""
-    rng = Random(1)
-    torch.manual_seed(1)
-    student, featurizer = load_transformer(source)
-    supply = endless_rewritten(labels, rng)
-    passages = take(supply, n_characters) + labelled_text(corpus, rng)
+    n_damaged = int(_DAMAGED_SHARE * len(shards))
+    plain = (passage for path in shards[:n_damaged] for passage in read(path))
+    passages = [*damaged(with_terse_runs(plain, rng), rng), *labelled_text(corpus, rng)]
     data = make_batches(passages, featurizer, rng)
-    finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=3)
+    data += hinted_batches(shards[n_damaged:], featurizer, rng, max_tokens=1024)
+    rng.shuffle(data)
+    finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=n_frozen)
 
 
 class _HintedTagger(nn.Module):
@@ -83,12 +74,19 @@ class _HintedTagger(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         low = self.tagger.low_level(batch.features, batch.lengths)
         high = self.tagger.high_level(low)
-        hints = batch.hints.float()
-        mismatch = hint_loss(self.low(low.recurrent), hints, batch.lengths) + hint_loss(
-            self.high(high), low.sites.pick(hints), low.sites.lengths
-        )
         loss = label_loss(self.tagger, self.tagger.emit(low, high), batch)
-        return loss + self.hint_weight * mismatch
+        if low.emissions is not None:  # this head chooses the candidates, so it must be right alone
+            odds, targets = low.emissions[:, 1:].diff()[:, :, 0], batch.targets[:, 1:]
+            known = (targets != UNKNOWN).float()
+            loss = loss + functional.binary_cross_entropy_with_logits(
+                odds, targets * known, known, reduction="sum"
+            )
+        if batch.hints.shape[2]:
+            hints = batch.hints.float()
+            below = hint_loss(self.low(low.recurrent), hints, batch.lengths)
+            above = hint_loss(self.high(high), low.sites.pick(hints), low.sites.lengths)
+            loss = loss + self.hint_weight * (below + above)
+        return loss
 
 
 @torch.no_grad()
@@ -107,6 +105,7 @@ def start_tagger(settings: NetworkSettings, featurizer: Featurizer, teacher: Tra
 
 def distil_tagger(
     settings: NetworkSettings,
+    corpus: Path,
     transformer: Path,
     labels: Path,
     output: Path,
@@ -122,17 +121,17 @@ def distil_tagger(
     assert isinstance(pieces.words, Subwords)
     shards = corpus_files(labels)[0]
     settings = replace(settings, unit="subwords")
-    featurizer = Featurizer.fit(
-        [passage.text for path in shards for passage in read(path)],
-        unit=pieces.words,
-        columns=list(settings.widths),
-        min_word_count=settings.min_word_count,
-        min_ngram_count=settings.min_ngram_count,
-    )
+    plain, supply = list(read(labels)), endless_damaged(labels, rng)
+    n_damaged = _DAMAGED_SHARE * sum(len(passage.text) for passage in plain)
+    counted = [*plain, *labelled_text(corpus, rng), *take(supply, n_damaged)]
+    featurizer = fit_featurizer(counted, settings, pieces.words)
     tagger = start_tagger(settings, featurizer, teacher)
-    epoch = hinted_batches(shards, featurizer, rng, max_tokens=4096)
-    data = [batch for _ in range(n_epochs) for batch in rng.sample(epoch, len(epoch))]
-    objective = _HintedTagger(tagger, epoch[0].hints.shape[2], hint_weight).to(DEVICE).train()
+    hinted, data = hinted_batches(shards, featurizer, rng, max_tokens=_TAGGER_TOKENS), []
+    for _ in range(n_epochs):
+        fresh = labelled_text(corpus, rng) + take(supply, n_damaged)
+        epoch = hinted + make_batches(fresh, featurizer, rng, max_tokens=_TAGGER_TOKENS)
+        data += rng.sample(epoch, len(epoch))
+    objective = _HintedTagger(tagger, hinted[0].hints.shape[2], hint_weight).to(DEVICE).train()
     optimizer = Rowwise(objective.parameters(), lr=learn_rate, betas=(0.9, 0.99), decay=0.01)
     train(objective, optimizer, data, output.with_suffix(".checkpoint"))
     export_tagger(tagger, describe(tagger, featurizer)).save(output)
