@@ -102,6 +102,8 @@ def make_batches(
     targets = word_targets(passages, labels) if labels else start_targets(passages, tokens)
     if hints is None:
         hints = np.zeros((len(features), 0), dtype=np.float16)
+    elif len(hints) != len(features):
+        raise ValueError("the hints are for other tokens; delete the labels and make them again")
     made = []
     for group in batches(windows(tokens.paragraphs, size=window, margin=0), max_tokens=max_tokens):
         rows, lengths = gather(features, group)
