@@ -19,7 +19,7 @@ app = typer.Typer(
 
 _XLMR = "FacebookAI/xlm-roberta-large"
 
-Results = Annotated[Path, Argument(help="The folder that keeps each finished fold.")]
+Results = Annotated[Path, Argument(help="The folder that keeps the finished folds.")]
 
 
 @app.command()
@@ -35,7 +35,7 @@ def run(
 ) -> None:
     """Run the folds that are not finished yet."""
     from ..research.papers import catalogue, systems
-    from ..research.papers.run import run as run_rows
+    from ..research.papers.cross_validation import run as run_rows
 
     log_progress()
     inputs = systems.Inputs(data, configs, results, states, xlmr, teacher)
@@ -45,9 +45,11 @@ def run(
 @app.command()
 def report(
     results: Results,
-    json: Annotated[Path | None, Option(help="Write every figure here.")] = None,
+    json: Annotated[Path | None, Option(writable=True, help="Write every figure here.")] = None,
     page: Annotated[Path | None, Option(help="Rewrite the marked tables of this page.")] = None,
-    plot: Annotated[Path | None, Option(help="Draw the ablations in this SVG file.")] = None,
+    plot: Annotated[
+        Path | None, Option(writable=True, help="Draw the ablations in this SVG file.")
+    ] = None,
 ) -> None:
     """Print the tables of the finished folds, beside the papers' figures."""
     from ..research.papers import markdown, summary

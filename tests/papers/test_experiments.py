@@ -15,6 +15,7 @@ from spacy_sentseg.research.distil.finetune import save_transformer
 from spacy_sentseg.research.distil.xlmr import load_xlmr
 from spacy_sentseg.research.papers import protocols
 from spacy_sentseg.research.papers.catalogue import ROWS
+from spacy_sentseg.research.papers.summary import summarise
 from spacy_sentseg.text.features import Featurizer
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -53,10 +54,9 @@ def test_folds_run_once_and_fill_the_tables(data, tmp_path):
     shutil.copytree(CONFIGS, configs)
     rows = ["spaces", "orchid/a", "orchid/b", "orchid/c", "orchid/d", "iwslt/d"]
     sentseg("run", data, results, *rows, "orchid/g", "--folds", 1, "--configs", configs)
-    first = results / "spaces/winnow/fold-0/scores.json"
-    written = first.stat().st_mtime_ns
+    first = set((results / "spaces.jsonl").read_text().splitlines())
     sentseg("run", data, results, *rows, "--folds", 2)
-    assert first.stat().st_mtime_ns == written
+    assert first < set((results / "spaces.jsonl").read_text().splitlines())  # with their times
 
     page.write_text("Before\n<!-- table: spaces -->\nold\n<!-- end -->\nAfter\n")
     outputs = ["--json", tmp_path / "out.json", "--page", page, "--plot", tmp_path / "plot.svg"]
@@ -69,6 +69,14 @@ def test_folds_run_once_and_fill_the_tables(data, tmp_path):
     assert "2 of 10" in page.read_text() and "100.0 (89.13)" in page.read_text()
     assert "\nold\n" not in page.read_text()
     assert "+ distant" in (tmp_path / "plot.svg").read_text()
+
+
+def test_the_recorded_folds_give_the_recorded_figures():
+    recorded = CONFIGS.with_name("benchmarks")
+    figures = json.loads(json.dumps(summarise(recorded / "folds")))
+    expected = json.loads((recorded / "papers.json").read_text())
+    for name, table in expected["tables"].items():
+        assert figures["tables"][name]["rows"] == table["rows"]
 
 
 def test_the_frozen_transformers_rows_run_and_are_averaged(data, toy_xlmr, tmp_path):

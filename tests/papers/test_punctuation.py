@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from spacy_sentseg.cli import app
 from spacy_sentseg.corpora.iwslt import LABELS
-from spacy_sentseg.evaluation.punctuation import count_marks
+from spacy_sentseg.evaluation.mark_scores import count_marks
 from spacy_sentseg.pipeline.punctuation.spoken_words import chunks, restore
 
 CONFIGS = Path(__file__).parents[2] / "configs"

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ...corpora import Passage, read
 from ...evaluation.folds import Split, equal_parts, split
+from ...evaluation.mark_scores import count_marks
 from ...evaluation.metrics import Counts, count
-from ...evaluation.punctuation import count_marks
 from ...evaluation.sequences import SEQUENCE_LENGTH, excerpt, sequences
 from ...pipeline.winnow.spaces import with_spaces, word_texts
 from ..datasets import open_data
@@ -22,7 +22,7 @@ N_ORCHID_FOLDS, N_OPEN_FOLDS = 10, 5
 
 Pairs = Sequence[tuple[Passage, Passage]]
 """Each gold passage, and what a system made of it."""
-Scores = dict[str, float]
+Percentages = dict[str, float]
 """In per cent."""
 
 
@@ -30,21 +30,21 @@ class Protocol(NamedTuple):
     n_folds: int
     split: Callable[[Path, int], Split[Passage]]
     """Takes the data folder and the fold."""
-    score: Callable[[Pairs], Scores]
+    score: Callable[[Pairs], Percentages]
 
 
 def _boundary_counts(pairs: Pairs) -> Counts:
     return sum((count(found.boundaries, gold.boundaries) for gold, found in pairs), Counts())
 
 
-def boundary_scores(pairs: Pairs, *, count_first: bool = False) -> Scores:
+def boundary_scores(pairs: Pairs, *, count_first: bool = False) -> Percentages:
     """With `count_first`, each passage's first token is a boundary that no system misses."""
     n_free = len(pairs) * count_first
     counts = _boundary_counts(pairs) + Counts(n_free, n_free, n_free)
     return {name: 100 * getattr(counts, name) for name in ("precision", "recall", "f1")}
 
 
-def space_scores(pairs: Pairs) -> Scores:
+def space_scores(pairs: Pairs) -> Percentages:
     """Section 6.3 of the 2001 paper. The spaces are those that the corpus lists as words, but a
     false break counts wherever it falls.
     """
@@ -58,7 +58,7 @@ def space_scores(pairs: Pairs) -> Scores:
     }
 
 
-def punctuation_scores(pairs: Pairs) -> Scores:
+def punctuation_scores(pairs: Pairs) -> Percentages:
     gold, found = (
         {(n, word.end): word.label for n, passage in enumerate(side) for word in passage.words}
         for side in zip(*pairs, strict=True)
@@ -117,7 +117,7 @@ def _nine_tenths(data: Path, fold: int) -> Split[Passage]:
     return Split(train + validation, [], test)
 
 
-def _space_scores_both_ways(pairs: Pairs) -> Scores:
+def _space_scores_both_ways(pairs: Pairs) -> Percentages:
     """Most paragraphs are one sentence. Without them, breaks are as common as in the paper."""
     harder = space_scores([(gold, found) for gold, found in pairs if gold.starts])
     return space_scores(pairs) | {"space_correct_long": harder["space_correct"]}

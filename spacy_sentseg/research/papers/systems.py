@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...corpora import Passage, read, write_jsonl
-from ...evaluation.punctuation import NO_MARK
+from ...evaluation.mark_scores import NO_MARK
 from ...evaluation.sequences import sequences
 from ...pipeline.winnow.learner import Winnow
 from ...pipeline.winnow.raw_winnow import RawWinnow
-from ...runtime.engine import Engine, Scores
+from ...runtime.engine import Engine, Percentages
 from ...training.augment import excerpts
 from . import ted
 from .ngram_crf import NgramCRF, PunctuationCRF
@@ -42,7 +42,7 @@ class Inputs(NamedTuple):
     teacher: Path | None
 
 
-class Job(NamedTuple):
+class FoldTask(NamedTuple):
     """What a system may learn from. The test part is not in it."""
 
     train: list[Passage]
@@ -54,49 +54,51 @@ class Job(NamedTuple):
 
 
 Predict = Callable[[Sequence[Passage]], list[Passage]]
-Fit = Callable[[Job], Predict]
+Fit = Callable[[FoldTask], Predict]
 
 
-def never_break(_: Job) -> Predict:
+def never_break(_: FoldTask) -> Predict:
     return lambda passages: [replace(passage, starts={}) for passage in passages]
 
 
-def pos_trigram(job: Job) -> Predict:
-    return PosTrigram().fit(job.train).predict
+def pos_trigram(task: FoldTask) -> Predict:
+    return PosTrigram().fit(task.train).predict
 
 
-def raw_pos_trigram(job: Job) -> Predict:
-    predict = pos_trigram(job)
+def raw_pos_trigram(task: FoldTask) -> Predict:
+    predict = pos_trigram(task)
     return lambda passages: predict([replace(passage, words=()) for passage in passages])
 
 
-def winnow(job: Job) -> Predict:
-    return Winnow().fit(job.train).predict
+def winnow(task: FoldTask) -> Predict:
+    return Winnow().fit(task.train).predict
 
 
-def raw_winnow(job: Job) -> Predict:
-    return RawWinnow.fit(job.train).predict
+def raw_winnow(task: FoldTask) -> Predict:
+    return RawWinnow.fit(task.train).predict
 
 
-def maxent(job: Job) -> Predict:
+def maxent(task: FoldTask) -> Predict:
     from .maxent import MaxEnt
 
-    return MaxEnt().fit(job.train).predict
+    return MaxEnt().fit(task.train).predict
 
 
-def ngram_crf(job: Job) -> Predict:
-    return NgramCRF().fit(job.train).predict
+def ngram_crf(task: FoldTask) -> Predict:
+    return NgramCRF().fit(task.train).predict
 
 
-def punctuation_crf(job: Job) -> Predict:
-    return PunctuationCRF().fit(s for p in job.train for s in sequences(p)).predict
+def punctuation_crf(task: FoldTask) -> Predict:
+    return PunctuationCRF().fit(s for p in task.train for s in sequences(p)).predict
 
 
 def mean_of(*rows: str) -> Fit:
     """Averages the probabilities that other rows gave on the same fold."""
 
-    def fit(job: Job) -> Predict:
-        found = [read(fold_folder(job.inputs.results, row, job.fold) / PREDICTIONS) for row in rows]
+    def fit(task: FoldTask) -> Predict:
+        found = [
+            read(fold_folder(task.inputs.results, row, task.fold) / PREDICTIONS) for row in rows
+        ]
 
         def mean(passage: Passage, *members: Passage) -> Passage:
             offsets = {offset for member in members for offset in member.starts}
@@ -108,18 +110,18 @@ def mean_of(*rows: str) -> Fit:
     return fit
 
 
-def _spacy_train(job: Job, config: str, overrides: Mapping[str, Any]) -> "Language":
-    """Stock `spacy train` on the job's parts. Gives the pipeline that did best on validation."""
+def _spacy_train(task: FoldTask, config: str, overrides: Mapping[str, Any]) -> "Language":
+    """Stock `spacy train` on the task's parts. Gives the pipeline that did best on validation."""
     import spacy
     from spacy.cli.train import train
 
     with TemporaryDirectory() as folder:
         paths = {"train": Path(folder, "train.jsonl"), "dev": Path(folder, "dev.jsonl")}
-        for path, passages in zip(paths.values(), (job.train, job.validation), strict=True):
+        for path, passages in zip(paths.values(), (task.train, task.validation), strict=True):
             write_jsonl(passages, path)
         settings = {f"paths.{name}": str(path) for name, path in paths.items()}
-        train(job.inputs.configs / config, job.folder, overrides={**settings, **overrides})
-    return spacy.load(job.folder / "model-best")
+        train(task.inputs.configs / config, task.folder, overrides={**settings, **overrides})
+    return spacy.load(task.folder / "model-best")
 
 
 def _settings(component: str, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -130,7 +132,7 @@ def _cross_view(path: Path, n_batches: int) -> dict[str, Any]:
     return {"paths.raw": str(path), "training.before_update.n_batches": n_batches}
 
 
-def _with_scores(passages: Sequence[Passage], scores: Iterable[Scores]) -> list[Passage]:
+def _with_scores(passages: Sequence[Passage], scores: Iterable[Percentages]) -> list[Passage]:
     return [
         replace(passage, starts=dict(zip(offsets.tolist(), chances.tolist(), strict=True)))
         for passage, (offsets, chances) in zip(passages, scores, strict=True)
@@ -154,11 +156,11 @@ def _short(passages: Iterable[Passage], rng: Random) -> list[Passage]:
 def network(config: str = "paper.cfg", *, cross_view: bool = False, **settings: Any) -> Fit:
     """`thai_sentseg`, on the gold words and tags if the passages have them."""
 
-    def fit(job: Job) -> Predict:
-        gold = bool(job.train[0].words)
+    def fit(task: FoldTask) -> Predict:
+        gold = bool(task.train[0].words)
         if not gold:
-            job = job._replace(train=_short(job.train, Random(0)))
-        n_steps = ceil(len(job.train) / 16)
+            task = task._replace(train=_short(task.train, Random(0)))
+        n_steps = ceil(len(task.train) / 16)
         overrides = {
             "corpora.train.augment": False,
             "corpora.train.gold_words": gold,
@@ -166,22 +168,22 @@ def network(config: str = "paper.cfg", *, cross_view: bool = False, **settings: 
             "training.patience": _PATIENCE * n_steps,
             **_settings("thai_sentseg", {"unit": "given", "use_pos": True} if gold else {}),
             **_settings("thai_sentseg", settings),
-            **(_cross_view(job.inputs.data / "raw", 1) if cross_view else {}),
+            **(_cross_view(task.inputs.data / "raw", 1) if cross_view else {}),
         }
-        component: Any = _spacy_train(job, config, overrides).get_pipe("thai_sentseg")
+        component: Any = _spacy_train(task, config, overrides).get_pipe("thai_sentseg")
         return _predictor(component.engine)
 
     return fit
 
 
 def punctuation_network(config: str, *, cross_view: bool = False, **settings: Any) -> Fit:
-    def fit(job: Job) -> Predict:
+    def fit(task: FoldTask) -> Predict:
         overrides = {
             "corpora.train.format": "jsonl",
             **_settings("punct_restorer", settings),
-            **(_cross_view(job.inputs.data / ted.UNLABELLED, 2) if cross_view else {}),
+            **(_cross_view(task.inputs.data / ted.UNLABELLED, 2) if cross_view else {}),
         }
-        restorer: Any = _spacy_train(job, config, overrides).get_pipe("punct_restorer")
+        restorer: Any = _spacy_train(task, config, overrides).get_pipe("punct_restorer")
 
         def labelled(passage: Passage) -> Passage:
             marks = restorer.punctuate([passage.text])[0].marks
@@ -193,22 +195,22 @@ def punctuation_network(config: str, *, cross_view: bool = False, **settings: An
     return fit
 
 
-def _over(encoder: "Encoder", job: Job) -> Predict:
+def _over(encoder: "Encoder", task: FoldTask) -> Predict:
     """Nothing is chosen on the validation part, so it is learned from too."""
     from .frozen import FrozenTagger
 
-    return FrozenTagger(encoder, job.train + job.validation, job.folder / "checkpoint").predict
+    return FrozenTagger(encoder, task.train + task.validation, task.folder / "checkpoint").predict
 
 
-def frozen_xlmr(job: Job) -> Predict:
+def frozen_xlmr(task: FoldTask) -> Predict:
     from .frozen import xlmr_encoder
 
-    return _over(xlmr_encoder(job.inputs.xlmr, job.inputs.data, job.inputs.states), job)
+    return _over(xlmr_encoder(task.inputs.xlmr, task.inputs.data, task.inputs.states), task)
 
 
-def frozen_teacher(job: Job) -> Predict:
+def frozen_teacher(task: FoldTask) -> Predict:
     from .frozen import teacher_encoder
 
-    if job.inputs.teacher is None:
+    if task.inputs.teacher is None:
         raise ValueError("This row needs --teacher: the teacher.pt of the `models` workflow")
-    return _over(teacher_encoder(job.inputs.teacher, job.inputs.states), job)
+    return _over(teacher_encoder(task.inputs.teacher, task.inputs.states), task)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...corpora import Passage, Word, read_raw
 from ...corpora.iwslt import SENTENCE_ENDS
 from ...corpora.offsets import inner_starts
-from ...evaluation.punctuation import NO_MARK
+from ...evaluation.mark_scores import NO_MARK
 from ...pipeline.punctuation.spoken_words import Chunk, chunks
 
 TRAIN, DEV, TEST = "iwslt/train_rebuilt.tsv.gz", "iwslt/dev2012.tsv.gz", "iwslt/test2011.tsv"
