@@ -36,7 +36,7 @@ _HEAD = """<!DOCTYPE html>
 
 
 @dataclass(frozen=True)
-class Document:
+class ShownText:
     """A text to show, and the offsets where its gold sentences start if they are known."""
 
     text: str
@@ -68,10 +68,10 @@ def render(
         starts = None if gold is None else starts_of(text, gold)
     except ValueError as error:
         raise ValueError(f"gold does not match the text: {error}") from None
-    return render_documents([Document(text, starts)], segmenter or Segmenter())
+    return render_documents([ShownText(text, starts)], segmenter or Segmenter())
 
 
-def render_documents(documents: Iterable[Document], segmenter: Segmenter) -> Page:
+def render_documents(documents: Iterable[ShownText], segmenter: Segmenter) -> Page:
     sections, judged = [], []
     for document in documents:
         offsets, probabilities = segmenter.scores(document.text)

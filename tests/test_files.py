@@ -9,6 +9,8 @@ import pytest
 from spacy_sentseg.files import (
     InputError,
     atomic_write,
+    list_files,
+    one_line,
     read_fragments,
     read_lines,
     refuse_overwrite,
@@ -99,3 +101,43 @@ def test_gzip_goes_by_the_suffix_and_damage_is_reported(tmp_path):
 
 def test_json_stays_on_one_line():
     assert to_json("ก\n\x85\u2028\u2029\x1c").splitlines() == [r'"ก\n\u0085\u2028\u2029\u001c"']
+
+
+def test_an_empty_file_is_no_gzip_file(tmp_path):
+    (tmp_path / "a.gz").touch()
+    with pytest.raises(InputError, match="not a whole gzip file"):
+        list(read_lines(tmp_path / "a.gz"))
+
+
+@pytest.mark.parametrize("encoding", ["tis-620", "TIS620", "iso-8859-11", "windows-874"])
+def test_thai_encodings_keep_windows_punctuation(old, encoding):
+    old.write_bytes("“ฝนตก”…".encode("cp874"))
+    assert list(read_lines(old, encoding)) == [(1, "“ฝนตก”…")]
+
+
+def test_linked_folders_are_read_once(old):
+    corpus = old.with_name("corpus")
+    corpus.mkdir()
+    (corpus / "linked").symlink_to(old.parent)  # which holds `corpus` again
+    assert list_files(corpus) == [corpus / "linked/out.txt"]
+
+
+def test_a_descriptor_is_written_where_it_stands(old):
+    with old.open("ab") as log:
+        write_lines(["new"], Path(f"/dev/fd/{log.fileno()}"))
+    assert old.read_text() == "oldnew\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("แม่\nสาย\n", "แม่สาย"),
+        ("แม่\r\n    สาย", "แม่สาย"),
+        ("แม่ \nสาย", "แม่ สาย"),
+        ("แม่\n\nสาย", "แม่ สาย"),
+        ("ต่างๆ\nมาก", "ต่างๆ มาก"),
+        ("ปี\n๒๕๖๐\nMae\nSai", "ปี ๒๕๖๐ Mae Sai"),
+    ],
+)
+def test_a_wrap_between_thai_letters_is_no_space(text, line):
+    assert one_line(text) == line

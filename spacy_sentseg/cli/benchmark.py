@@ -7,9 +7,9 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from ..corpora import corpus_files
-from ..files import STANDARD_STREAM, refuse_overwrite, to_json, write_lines
+from ..files import STANDARD_STREAM, to_json, write_lines
 from ..research.speed.plan import DEFAULT_SIZE, ROWS
-from .options import EncodingOption, JsonOption, ModelOption, OutputOption
+from .options import EncodingOption, JsonOption, ModelOption, OutputOption, wants_json
 from .tables import table
 
 _HEADER = [
@@ -49,7 +49,6 @@ def benchmark(
     from ..research.speed.run import describe_machine, run
 
     files = [file for path in paths for file in corpus_files(path, "raw")[0]]
-    refuse_overwrite(output, files)
     results = run(
         files,
         row or list(ROWS),
@@ -60,7 +59,7 @@ def benchmark(
         announce=lambda job: echo(f"Timing {job.label} on {job.text}", err=True),
     )
     machine = describe_machine()
-    if json:
+    if wants_json(json, output):
         report = {"machine": machine, "size": size, "results": [asdict(r) for r in results]}
         write_lines([to_json(report)], output)
         return

@@ -1,16 +1,17 @@
 """`sentseg convert`."""
 
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from ..corpora import corpus_files, read, write_jsonl
+from ..corpora import read, write_jsonl
 from ..corpora.docbin import write_docbin
 from ..corpora.formats import implied_format
 from ..corpora.lines import write_sentence_lines
-from ..files import STANDARD_STREAM, refuse_overwrite
+from ..files import STANDARD_STREAM, plain_suffix
 from .options import CorpusFormatOption, EncodingOption, OutputOption
 
 _WRITERS = {"jsonl": write_jsonl, "lines": write_sentence_lines, "docbin": write_docbin}
@@ -32,8 +33,8 @@ def convert(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Convert corpora to JSON Lines, one sentence a line, or spaCy's DocBin."""
-    refuse_overwrite(output, [file for path in paths for file in corpus_files(path, format)[0]])
-    target = to or implied_format(output) or "jsonl"
+    target = to or implied_format(output) or ("csv" if plain_suffix(output) == ".csv" else "jsonl")
     if target not in _WRITERS:
         raise ValueError(f"{output}: {target} cannot be written; give --to ({', '.join(Target)})")
-    _WRITERS[target]((p for path in paths for p in read(path, format, encoding)), output)
+    corpora = [read(path, format, encoding) for path in paths]
+    _WRITERS[target](chain.from_iterable(corpora), output)

@@ -8,6 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from ..files import one_line
+from .guard import guard_inputs
 
 EXTRAS = {
     "torch": "train",
@@ -38,10 +39,14 @@ def _describe(error: Exception) -> str:
         return missing_module(error.name.partition(".")[0])
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return one_line(str(error))
+    return str(error)
 
 
 class PlainErrors(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        guard_inputs(self)
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -50,5 +55,5 @@ class PlainErrors(TyperGroup):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise typer.Exit(_CLOSED_PIPE_STATUS) from None
         except (ValueError, OSError, ModuleNotFoundError) as error:
-            typer.echo(f"Error: {_describe(error)}", err=True)
+            typer.echo(f"Error: {one_line(_describe(error))}", err=True)
             raise typer.Exit(1) from None

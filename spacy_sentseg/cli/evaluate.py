@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..corpora import corpus_files, read
-from ..files import STANDARD_STREAM, plain_name, refuse_overwrite, to_json, write_lines
+from ..files import STANDARD_STREAM, plain_name, to_json, write_lines
 from .options import (
+    AbbreviationsOption,
     CorpusFormatOption,
     EncodingOption,
     JsonOption,
-    Newlines,
     NewlinesOption,
     OutputOption,
     ThresholdOption,
+    make_segmenter,
+    wants_json,
 )
 from .tables import table
 
@@ -50,11 +52,12 @@ def _table(results: dict[str, "Result"], sets: list[str]) -> Iterator[str]:
 def evaluate(
     paths: Annotated[list[Path], Argument(help="Gold files, or folders of them: a set a file.")],
     model: Annotated[
-        list[str] | None,
-        Option("--model", "-m", help="fast (the default), accurate or a model file. Repeatable."),
-    ] = None,
+        list[str],
+        Option("--model", "-m", help="fast, accurate, a model file or a pipeline. Repeatable."),
+    ] = ["fast"],  # noqa: B006
     threshold: ThresholdOption = None,
-    newlines: NewlinesOption = Newlines.auto,
+    newlines: NewlinesOption = None,
+    abbreviations: AbbreviationsOption = None,
     format: CorpusFormatOption = None,
     encoding: EncodingOption = "utf-8",
     pool: Annotated[bool, Option("--pool", help="Score each folder as one set.")] = False,
@@ -74,15 +77,12 @@ def evaluate(
     from ..evaluation import report
     from ..evaluation.peers import crfcut, every_space
     from ..evaluation.scoring import System
-    from ..runtime.segmenter import Segmenter
 
     files = [file for path in paths for file in corpus_files(path, format)[0]]
-    refuse_overwrite(output, files)
     named = _named(paths if pool else files)
     sets = {name: list(read(path, format, encoding)) for name, path in named.items()}
     systems: dict[str, System] = {
-        name: Segmenter(name, threshold=threshold, newlines=newlines.value).split_many
-        for name in model or ["fast"]
+        name: make_segmenter(name, threshold, newlines, abbreviations).split_many for name in model
     }
     if peers:
         systems |= {"crfcut": crfcut, "every space": every_space}
@@ -94,7 +94,7 @@ def evaluate(
         spaces_removed=remove_spaces,
         seed=seed,
     )
-    if json:
+    if wants_json(json, output):
         write_lines([to_json({name: r.to_dict() for name, r in results.items()})], output)
     else:
         write_lines(_table(results, list(sets)), output)

@@ -8,7 +8,14 @@ from typer import Argument, Option
 
 from ..corpora import read
 from ..files import STANDARD_STREAM, write_lines
-from .options import CorpusFormatOption, EncodingOption, ModelOption, ThresholdOption
+from .options import (
+    AbbreviationsOption,
+    CorpusFormatOption,
+    EncodingOption,
+    ModelOption,
+    ThresholdOption,
+    make_segmenter,
+)
 from .tables import table
 
 _HEADER = ["Look-ahead", "F1", "Against batch", "Median delay", "Mean delay", "Longest delay"]
@@ -21,6 +28,7 @@ def evaluate_stream(
     ] = None,
     model: ModelOption = "fast",
     threshold: ThresholdOption = None,
+    abbreviations: AbbreviationsOption = None,
     format: CorpusFormatOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
@@ -29,10 +37,9 @@ def evaluate_stream(
 
     from ..evaluation.scoring import score
     from ..evaluation.streaming import score_stream
-    from ..runtime.segmenter import Segmenter
     from ..runtime.stream import LOOK_AHEAD
 
-    segmenter = Segmenter(model, threshold=threshold)
+    segmenter = make_segmenter(model, threshold, None, abbreviations)
     passages = [passage for path in paths for passage in read(path, format, encoding)]
     batch = 100 * score(segmenter.split_many, passages).f1
     rows = [["batch", f"{batch:.1f}", "", "", "", ""]]

@@ -1,5 +1,6 @@
 """`sentseg fetch`."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated
 
@@ -24,13 +25,18 @@ def fetch(
     if source and not Path(source).is_dir():
         raise ValueError(f"--source: {source} is not a folder")
     folder = Path(source) if source else None
-    left_out = []
-    for asset in assets.select(assets.read_manifest(manifest), names or []):
-        if names or folder or asset.has_origin or (output / asset.path).exists():
+    selected = assets.select(assets.read_manifest(manifest), names or [])
+    had, left_out = [], defaultdict(list)
+    for asset in selected:
+        try:
             fetched = assets.fetch(asset, output, manifest=manifest, source=folder)
-            echo(f"{'fetched' if fetched else 'verified'} {asset.path}")
+        except assets.UnavailableError as reason:
+            left_out[str(reason)].append(asset.path)
         else:
-            left_out.append(asset.path)
-    if left_out:
-        reason = "these derived samples have no upstream file, and come only from --source FOLDER"
-        echo(f"Not fetched: {reason}: {', '.join(left_out)}", err=True)
+            had.append(asset)
+            echo(f"{'fetched' if fetched else 'verified'} {asset.path}")
+    for why, paths in left_out.items():
+        echo(f"Left out ({why}): {', '.join(paths)}", err=True)
+    for name in names or ():
+        if not any(asset.is_under(name) for asset in had):
+            raise ValueError(f"nothing of {name} could be fetched")

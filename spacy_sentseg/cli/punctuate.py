@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..files import STANDARD_STREAM, Progress, read_lines, refuse_overwrite, write_lines
-from .options import EncodingOption, OutputOption
+from ..files import STANDARD_STREAM, Progress, read_lines, write_lines
+from .options import EncodingOption, OutputOption, existing_files
 from .progress import reading_progress
 
 _LINES_AT_ONCE = 64
@@ -16,7 +16,8 @@ _LINES_AT_ONCE = 64
 
 def punctuate(
     files: Annotated[
-        list[Path] | None, Argument(help="One transcript a line. Default: standard input.")
+        list[Path] | None,
+        Argument(callback=existing_files, help="One transcript a line. Default: standard input."),
     ] = None,
     output: OutputOption = STANDARD_STREAM,
     model: Annotated[
@@ -31,12 +32,9 @@ def punctuate(
     import spacy
 
     paths = files or [STANDARD_STREAM]
-    refuse_overwrite(output, paths)
-    for path in set(paths) - {STANDARD_STREAM}:
-        path.stat()  # a mistyped name fails now, not after the files before it
     config = {"pretrained": model and str(model), "pos_model": pos_model}
     restorer: Any = spacy.blank("en").add_pipe("punct_restorer", config=config)
-    _ = restorer.engine  # and so do missing weights
+    _ = restorer.engine  # missing weights fail now, before any input is awaited
 
     def punctuated(progress: Progress | None) -> Iterator[str]:
         lines = (line for path in paths for _, line in read_lines(path, encoding, progress))

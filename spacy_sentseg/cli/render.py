@@ -7,15 +7,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..corpora import corpus_files, read
-from ..files import STANDARD_STREAM, InputError, read_fragments, refuse_overwrite, write_lines
+from ..files import STANDARD_STREAM, InputError, read_fragments, write_lines
 from .options import (
+    AbbreviationsOption,
     CorpusFormatOption,
     EncodingOption,
     ModelOption,
-    Newlines,
     NewlinesOption,
     OutputOption,
     ThresholdOption,
+    make_segmenter,
 )
 
 
@@ -29,13 +30,13 @@ def render(
     format: CorpusFormatOption = None,
     model: ModelOption = "fast",
     threshold: ThresholdOption = None,
-    newlines: NewlinesOption = Newlines.auto,
+    newlines: NewlinesOption = None,
+    abbreviations: AbbreviationsOption = None,
     encoding: EncodingOption = "utf-8",
     output: OutputOption = STANDARD_STREAM,
 ) -> None:
     """Write an HTML page that shows the sentences and each boundary's confidence."""
-    from ..render import Document, render_documents
-    from ..runtime.segmenter import Segmenter
+    from ..render import ShownText, render_documents
 
     if format and not gold:
         raise ValueError("--format is the format of gold files, so it needs --gold")
@@ -44,18 +45,17 @@ def render(
     files = paths or [STANDARD_STREAM]
     if gold:
         files = [file for path in files for file in corpus_files(path, format)[0]]
-    refuse_overwrite(output, files)
 
-    def documents() -> Iterator[Document]:
+    def documents() -> Iterator[ShownText]:
         for file in files:
             if not gold:
                 title = str(file) if len(files) > 1 else ""
-                yield Document("".join(read_fragments(file, encoding)), title=title)
+                yield ShownText("".join(read_fragments(file, encoding)), title=title)
                 continue
             for passage in read(file, format, encoding):
                 if passage.partial:
                     raise InputError.at(file, None, "it is only partly labelled, so it is not gold")
-                yield Document(passage.text, passage.boundaries, passage.source)
+                yield ShownText(passage.text, passage.boundaries, passage.source)
 
-    segmenter = Segmenter(model, threshold=threshold, newlines=newlines.value)
+    segmenter = make_segmenter(model, threshold, newlines, abbreviations)
     write_lines([render_documents(documents(), segmenter).html], output)

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files import InputError
-from .blocks import Block, read_blocks, source_name
+from .line_groups import LineGroup, read_line_groups
 from .offsets import locate
-from .passage import Passage, Word
+from .passage import Passage, Word, source_name
 
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|text(?=\s*=))\b(?:\s+id)?\s*=?(.*)")
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 
 
-def _sentence(path: Path, rows: Block, text: str | None) -> Passage:
+def _sentence(path: Path, rows: LineGroup, text: str | None) -> Passage:
     """The words are the surface tokens: a multiword token stands for its parts."""
     forms, tags, spaced = [], [], []
     expected, covered = 1, 0
@@ -47,16 +47,16 @@ def _sentence(path: Path, rows: Block, text: str | None) -> Passage:
 def read_conllu(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
     sentences: list[Passage] = []
     source = source_name(path, 1)
-    for block in read_blocks(path, encoding):
-        comments = {m[1]: m[2].strip() for _, line in block if (m := _COMMENT.fullmatch(line))}
+    for group in read_line_groups(path, encoding):
+        comments = {m[1]: m[2].strip() for _, line in group if (m := _COMMENT.fullmatch(line))}
         if sentences and ("newdoc" in comments or "newpar" in comments):
             yield Passage.join(sentences, source=source)
             sentences = []
         if "newdoc" in comments:
-            source = comments["newdoc"] or source_name(path, block[0][0])
-        if rows := [row for row in block if not row[1].startswith("#")]:
+            source = comments["newdoc"] or source_name(path, group[0][0])
+        if rows := [row for row in group if not row[1].startswith("#")]:
             sentences.append(_sentence(path, rows, comments.get("text")))
         elif "text" in comments:
-            raise InputError.at(path, block[-1][0], "the sentence has no word lines")
+            raise InputError.at(path, group[-1][0], "the sentence has no word lines")
     if sentences:
         yield Passage.join(sentences, source=source)

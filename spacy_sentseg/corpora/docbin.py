@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..files import InputError, open_bytes, write_bytes
-from .blocks import source_name
 from .offsets import inner_starts
-from .passage import Passage, Word
+from .passage import Passage, Word, source_name
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -21,12 +20,56 @@ def words_of(doc: "Doc") -> tuple[Word, ...]:
 
 def passage_of(doc: "Doc", source: str = "") -> Passage:
     """Partial if some word's `is_sent_start` is unknown, unless only the starts are marked."""
-    text = doc.text
-    marks = {token.is_sent_start for token in doc[1:] if not token.is_space}
-    partial = None in marks and marks != {None, True}
-    known = (t for t in doc if t.is_sent_start or (partial and t.is_sent_start is not None))
-    starts = inner_starts(text, ((token.idx, float(bool(token.is_sent_start))) for token in known))
+    text, marks = doc.text, _marks(doc)
+    words = [token for token in doc if not token.is_space]
+    inner = {marks[token.i] for token in words[1:]}
+    starts = inner_starts(text, ((token.idx, 1.0) for token in doc if marks[token.i]))
+    partial = None in inner and (False in inner or not starts)
+    if partial:
+        noes = {token.idx: 0.0 for token in words[1:] if marks[token.i] is False}
+        starts = dict(sorted((noes | starts).items()))
     return Passage(text, starts, partial, words_of(doc), source)
+
+
+def _marks(doc: "Doc") -> list[bool | None]:
+    """Whether each token starts a sentence, or None where that is unknown."""
+    if "sents" in doc.user_hooks:
+        starts = {sentence.start for sentence in doc.sents}
+        return [token.i in starts for token in doc]
+    marks = [token.is_sent_start for token in doc]
+    if not doc.has_annotation("DEP"):
+        return marks
+    if all(token.head.i == token.i for token in doc) and marks != [t.has_dep() for t in doc]:
+        return marks  # labels with no heads, beside marks that do not come from them
+    return _marks_of_parse(doc)
+
+
+def _marks_of_parse(doc: "Doc") -> list[bool | None]:
+    """spaCy marks every token of a parsed Doc, even where the parse has gaps and shows nothing."""
+    rooted = [False] * len(doc)
+    children: list[list[int]] = [[] for _ in doc]
+    arcs = [0] * (len(doc) + 1)
+    reached = []
+    for token in doc:
+        if token.head.i != token.i:
+            children[token.head.i].append(token.i)
+            arcs[min(token.i, token.head.i) + 1] += 1
+            arcs[max(token.i, token.head.i) + 1] -= 1
+        elif token.dep_.upper() == "ROOT":
+            reached.append(token.i)
+    while reached:
+        rooted[index := reached.pop()] = True
+        reached += children[index]
+    marks: list[bool | None] = []
+    after_rooted, joined = True, True
+    for token, n_arcs in zip(doc, accumulate(arcs), strict=False):
+        joined &= n_arcs > 0  # to the word before, across any whitespace
+        if token.is_space:
+            marks.append(None)
+        else:
+            marks.append(False if joined else (rooted[token.i] and after_rooted) or None)
+            after_rooted, joined = rooted[token.i], True
+    return marks
 
 
 def read_docbin(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..files import InputError, list_files, plain_name
+from ..files import JSON_SUFFIXES, InputError, list_files, plain_suffix
 from .conllu import read_conllu
 from .docbin import read_docbin
 from .iwslt import read_iwslt
@@ -13,30 +13,30 @@ from .lines import read_sentence_lines
 from .lst20 import read_lst20
 from .orchid import read_orchid
 from .passage import Passage
-from .raw import JSON_SUFFIXES, read_raw_file
+from .raw import read_raw_file
 
 
-class Format(NamedTuple):
+class CorpusFormat(NamedTuple):
     read: Callable[[Path, str], Iterator[Passage]]
     suffixes: tuple[str, ...]
 
 
 # Where formats share a suffix, it implies the first of them.
 FORMATS = {
-    "jsonl": Format(read_jsonl, JSON_SUFFIXES),
-    "lines": Format(read_sentence_lines, (".txt",)),
-    "conllu": Format(read_conllu, (".conllu",)),
-    "orchid": Format(read_orchid, (".crp", ".utf")),
-    "lst20": Format(read_lst20, (".txt",)),
-    "iwslt": Format(read_iwslt, (".tsv",)),
-    "docbin": Format(read_docbin, (".spacy",)),
-    "raw": Format(read_raw_file, (*JSON_SUFFIXES, ".txt", ".md", "")),
+    "jsonl": CorpusFormat(read_jsonl, JSON_SUFFIXES),
+    "lines": CorpusFormat(read_sentence_lines, (".txt",)),
+    "conllu": CorpusFormat(read_conllu, (".conllu",)),
+    "orchid": CorpusFormat(read_orchid, (".crp", ".utf")),
+    "lst20": CorpusFormat(read_lst20, (".txt",)),
+    "iwslt": CorpusFormat(read_iwslt, (".tsv",)),
+    "docbin": CorpusFormat(read_docbin, (".spacy",)),
+    "raw": CorpusFormat(read_raw_file, (*JSON_SUFFIXES, ".txt", ".md", "")),
 }
 _CHOICES = ", ".join(FORMATS)
 
 
 def _has_suffix(path: Path, format: str) -> bool:
-    return plain_name(path).suffix.lower() in FORMATS[format].suffixes
+    return plain_suffix(path) in FORMATS[format].suffixes
 
 
 def implied_format(path: Path) -> str | None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files import InputError
-from .blocks import read_blocks, source_name
+from .line_groups import read_line_groups
 from .offsets import inner_starts
-from .passage import Passage, Word
+from .passage import Passage, Word, source_name
 
 LABELS = ("O", "COMMA", "PERIOD", "QUESTION")
 SENTENCE_ENDS = ("PERIOD", "QUESTION")
@@ -17,9 +17,9 @@ def read_iwslt(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
 
     An empty word keeps its label, as a `Word` of no length.
     """
-    for block in read_blocks(path, encoding):
+    for group in read_line_groups(path, encoding):
         texts, words, end = [], [], 0
-        for number, line in block:
+        for number, line in group:
             word, tab, label = line.rstrip().partition("\t")
             word, label = word.strip(), label.strip()
             if not tab or label not in LABELS:
@@ -31,4 +31,4 @@ def read_iwslt(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
             words.append(Word(start, end, label=LABELS[LABELS.index(label)]))  # one shared string
         text = " ".join(filter(None, texts))
         starts = inner_starts(text, ((w.end, 1.0) for w in words if w.label in SENTENCE_ENDS))
-        yield Passage(text, starts, words=tuple(words), source=source_name(path, block[0][0]))
+        yield Passage(text, starts, words=tuple(words), source=source_name(path, group[0][0]))

@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from ..files import InputError, read_records, to_json, write_lines
-from .blocks import source_name
 from .offsets import inner_starts, starts_of
-from .passage import Passage, Word
+from .passage import Passage, Word, source_name
 
 _KINDS = {str: "a string", list: "a list", bool: "true or false"}
+_LABEL_KEYS = ("text", "sentences", "starts", "partial", "words")
+
+
+def other_fields(record: dict[str, Any], *but: str) -> dict[str, Any]:
+    return {key: value for key, value in record.items() if key not in (*_LABEL_KEYS, *but)}
 
 
 def _field(record: dict[str, Any], key: str, kind: type, default: Any = None) -> Any:
@@ -67,6 +71,7 @@ def _passage(record: dict[str, Any], source: str) -> Passage:
         partial=_field(record, "partial", bool, soft),
         words=tuple(_word(item, len(passage.text)) for item in _field(record, "words", list, [])),
         source=_field(record, "source", str, source),
+        extra=other_fields(record, "source"),
     )
 
 
@@ -86,7 +91,7 @@ def _record(passage: Passage) -> dict[str, Any]:
         "starts": [[int(offset), float(p)] for offset, p in sorted(passage.starts.items())],
         "partial": passage.partial,
     }
-    return record | {"words": passage.words} if passage.words else record
+    return {**record, **({"words": passage.words} if passage.words else {}), **passage.extra}
 
 
 def write_jsonl(passages: Iterable[Passage], path: str | Path) -> None:

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..files import InputError, one_line, write_lines
-from .blocks import read_blocks, source_name
+from .line_groups import read_line_groups
 from .lst20 import LST20_LINE
-from .passage import Passage
+from .passage import Passage, source_name
 
 
 def read_sentence_lines(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
-    for block in read_blocks(path, encoding):
-        number, first = block[0]
+    for group in read_line_groups(path, encoding):
+        number, first = group[0]
         if LST20_LINE.fullmatch(first):  # its files end in .txt too
             raise InputError.at(path, number, "these are LST20's columns; give --format lst20")
-        yield Passage.from_sentences((line for _, line in block), source=source_name(path, number))
+        yield Passage.from_sentences((line for _, line in group), source=source_name(path, number))
 
 
 def _lines(passages: Iterable[Passage]) -> Iterator[str]:

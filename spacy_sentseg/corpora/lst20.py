@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files import InputError, plain_name
-from .blocks import read_blocks
+from .line_groups import read_line_groups
 from .passage import Passage
 from .tagged import TaggedWord, sentence_of
 
@@ -21,7 +21,7 @@ def _word(path: Path, number: int, line: str) -> TaggedWord:
 
 def read_lst20(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
     """A file is one document, and so one passage."""
-    blocks = read_blocks(path, encoding)
-    sentences = (sentence_of([_word(path, *line) for line in block]) for block in blocks)
+    groups = read_line_groups(path, encoding)
+    sentences = (sentence_of([_word(path, *line) for line in group]) for group in groups)
     if (passage := Passage.join(sentences, source=plain_name(path).stem)).text:
         yield passage

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..files import InputError, read_lines
-from .blocks import source_name
-from .passage import Passage
+from .passage import Passage, source_name
 from .tagged import TaggedWord, sentence_of
 
 _ESCAPES = {

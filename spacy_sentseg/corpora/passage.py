@@ -4,8 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from ..files import plain_name
 from .offsets import inner_starts
 
 
@@ -27,7 +29,8 @@ class Passage:
 
     `starts` maps the offset of a sentence's first non-space character to the probability that a
     sentence starts there: 1.0 for gold. The first sentence is not listed. Other offsets start no
-    sentence, unless the passage is `partial`: then they are unknown. `source` names the document.
+    sentence, unless the passage is `partial`: then they are unknown. `source` names the document,
+    and `extra` holds the other fields of the JSON record that it was read from.
     """
 
     text: str
@@ -35,6 +38,7 @@ class Passage:
     partial: bool = False
     words: tuple[Word, ...] = ()
     source: str = ""
+    extra: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[str], *, source: str = "") -> "Passage":
@@ -78,3 +82,8 @@ class Passage:
         """Pieces that join back to the text."""
         cuts = [0, *self.boundaries, len(self.text)]
         return [self.text[start:end] for start, end in pairwise(cuts) if end > start]
+
+
+def source_name(path: Path, number: int) -> str:
+    """For a passage that the file gives no name."""
+    return f"{plain_name(path).stem}/{number}"

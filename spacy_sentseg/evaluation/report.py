@@ -8,7 +8,7 @@ from typing import Any
 from ..corpora.passage import Passage
 from .bootstrap import Interval, f1_intervals
 from .metrics import Counts
-from .protocols import SAT_SKIP_EVERY, remove_spaces, sat_text
+from .presentations import SAT_SKIP_EVERY, remove_spaces, sat_text
 from .scoring import System, score_blocks
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -56,18 +57,17 @@ def _columns(header: list[str], field: str) -> list[int]:
 
 
 def _header(rows: Rows, field: str) -> tuple[int, list[str]]:
-    """The first row that is not a title, which is a lone cell above wider rows."""
-    titles = []
-    try:
-        for number, cells in rows:
-            if sum(bool(cell.strip()) for cell in cells) > 1 or (
-                not titles and _columns(cells, field)
-            ):
-                return number, cells
-            titles.append((number, cells))
-    except InputError:  # the wrong delimiter, or a cell that goes on past the lines looked at
-        pass
-    return titles[0] if titles else (1, [])
+    """The first row with several cells, since a lone cell above it is a title.
+
+    If that row does not name `field` and the first row does, the sheet has one named column.
+    """
+    found = []
+    with suppress(InputError):  # the wrong delimiter, or a cell that goes on past these lines
+        for row in rows:
+            found.append(row)
+            if sum(bool(cell.strip()) for cell in row[1]) > 1:
+                return row if _columns(row[1], field) else found[0]
+    return found[0] if found else (1, [])
 
 
 def read_sheet(path: Path, lines: NumberedLines, field: str) -> Sheet:
@@ -80,9 +80,8 @@ def read_sheet(path: Path, lines: NumberedLines, field: str) -> Sheet:
         (*_header(_rows(path, iter(head), delimiter, padded=True), field), delimiter)
         for delimiter in delimiters
     ]
-    number, names, delimiter = max(
-        readings, key=lambda r: (bool(_columns(r[1], field)), bool(r[1]), -r[0], len(r[1]))
-    )
+    # The widest header that names the field; failing that the widest, for the message.
+    number, names, delimiter = max(readings, key=lambda r: (bool(_columns(r[1], field)), len(r[1])))
     columns = _columns(names, field)
     if not columns:
         found = ", ".join(name.strip() for name in names) or "nothing"

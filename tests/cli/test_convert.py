@@ -32,6 +32,7 @@ def test_a_round_trip_through_every_format(sentseg):
         (["b.txt"], "b.txt: No such file"),
         (["a.txt", "--format", "xml"], "format must be one of"),
         (["a.txt", "-o", "b.conllu"], "conllu cannot be written"),
+        (["a.txt", "-o", "b.csv"], "csv cannot be written"),
         (["a.txt", "--format", "raw", "-o", "b.txt"], "partly labelled"),
         (["a.txt", "--format", "iwslt", "-o", "b.jsonl"], "a.txt, line 1"),
     ],
@@ -51,3 +52,13 @@ def test_a_missing_module_names_its_extra():
         raise ModuleNotFoundError(name="torch.nn")
 
     assert "pip install 'spacy-sentseg[train]'" in CliRunner().invoke(app, ["train"]).stderr
+
+
+@pytest.mark.parametrize(
+    ("labels", "format"), [({"sentences": ["ก", "ข"]}, "jsonl"), ({"text": "ก ข"}, "raw")]
+)
+def test_a_records_other_fields_are_kept(sentseg, labels, format):
+    others = {"id": 7, "meta": {"tags": ["ก", None]}, "source": "news"}
+    Path("a.jsonl").write_text(json.dumps(labels | others))
+    record = json.loads(sentseg("convert", "a.jsonl", "--format", format).stdout)
+    assert record.items() >= (others | {"text": "ก ข"}).items()

@@ -53,3 +53,8 @@ def test_files_of_one_name_stay_apart(sentseg, gold):
     Path("a.txt").write_text("ฝนตก\nรถติด", "utf-8")
     report = json.loads(sentseg("evaluate", "a.txt", "gold/a.txt", "--json").stdout)
     assert list(report["fast"]["sets"]) == ["a.txt", "gold/a.txt"]
+
+
+def test_a_json_suffix_gives_json(sentseg, gold):
+    sentseg("evaluate", gold, "--no-peers", "-o", "scores.json")
+    assert list(json.loads(Path("scores.json").read_text())) == ["fast"]

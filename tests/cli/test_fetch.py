@@ -79,11 +79,11 @@ def test_a_bad_download_fails_and_keeps_nothing(sentseg, server, name, cause):
 
 def test_derived_samples_come_only_from_a_source_folder(sentseg):
     manifest({"path": "raw/a.txt"})
-    assert re.search("--source FOLDER: raw/a.txt", sentseg("fetch").stderr)
+    assert "only from --source FOLDER): raw/a.txt" in sentseg("fetch").stderr
     assert "--source FOLDER" in sentseg("fetch", "raw", status=1).stderr
     assert "it has raw" in sentseg("fetch", "row", status=1).stderr
     Path("local/raw").mkdir(parents=True)
-    assert "No such file" in sentseg("fetch", "--source", "local", status=1).stderr
+    assert "(not in local): raw/a.txt" in sentseg("fetch", "--source", "local").stderr
     Path("local/raw/a.txt").write_text("altered")
     assert "wrong checksum" in sentseg("fetch", "--source", "local", status=1).stderr
     assert kept() == []
@@ -92,6 +92,24 @@ def test_derived_samples_come_only_from_a_source_folder(sentseg):
     Path("local/raw/a.txt").write_bytes(CONTENT)
     sentseg("fetch", "--source", "local")
     assert (DATA / "raw/a.txt").read_bytes() == CONTENT
+
+
+def test_what_cannot_be_had_is_left_out_and_the_rest_is_fetched(sentseg, server):
+    manifest(
+        {"path": "a/derived.txt"},
+        {"path": "a/public.txt", "url": f"{server}/good"},
+        {"path": "benchmark/tud.jsonl", "benchmark": "tud"},
+        {"path": "c", "file": "c.tsv"},
+    )
+    Path("assets/c.tsv").write_bytes(CONTENT)
+    Path("local").mkdir()
+    copied = sentseg("fetch", "--source", "local")
+    assert copied.stdout == "fetched c\n"
+    assert copied.stderr.splitlines() == [
+        "Left out (not in local): a/derived.txt, a/public.txt",
+        "Left out (built from a corpus that has not been fetched): benchmark/tud.jsonl",
+    ]
+    assert sentseg("fetch", "a").stdout == "fetched a/public.txt\n"
 
 
 @pytest.mark.parametrize("entry", [{"path": "../a"}, {"path": "a", "colour": "red"}])

@@ -14,6 +14,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spacy_sentseg import Segmenter, split
+from spacy_sentseg.files import one_line
 
 TEXT = "วันนี้ฝนตกหนักมาก เราจึงอยู่บ้านทั้งวัน\n\nพรุ่งนี้คุณจะไปไหนครับ ผมจะไปตลาด\n"
 COMMAND = [sys.executable, "-m", "spacy_sentseg.cli", "split"]
@@ -50,7 +51,8 @@ def test_agrees_with_the_segmenter(sentseg, parts):
     expected = [span.probability for span in Segmenter().spans(text)]
     assert [r["probability"] for r in found] == pytest.approx(expected, abs=1e-4)
     lines = sentseg("split", input=text.encode()).stdout.splitlines()
-    assert [line.split() for line in lines] == [s.split() for s in split(text) if s.strip()]
+    assert lines == [one_line(s) for s in split(text) if s.strip()]
+    assert "".join("".join(lines).split()) == "".join(text.split())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "tis-620", "cp874", "utf-16"])
@@ -66,8 +68,35 @@ def test_settings_reach_the_segmenter(sentseg):
         "ฉันชอบ\nกินข้าว\nมาก\n"
     )
     assert sentseg("split", "--newlines", "ignore", "--threshold", 1, input=text).stdout == (
-        "ฉันชอบ กินข้าว มาก\n"
+        "ฉันชอบกินข้าว มาก\n"
     )
+
+
+@pytest.mark.parametrize("option", ["--abbreviation", "--abbreviations"])
+def test_abbreviations(sentseg, option):
+    text = "Ask the Brigdr. He knows."
+    assert sentseg("split", input=text).stdout == "Ask the Brigdr.\nHe knows.\n"
+    assert sentseg("split", option, "สนง., Brigdr.", input=text).stdout == f"{text}\n"
+
+
+def test_a_saved_pipeline_keeps_its_settings_unless_an_option_is_given(sentseg):
+    import spacy
+
+    nlp = spacy.blank("th")
+    nlp.add_pipe("thai_sentseg", config={"threshold": 1.0, "newlines": "split"})
+    nlp.to_disk("saved")
+    text = "ฉันชอบ\nกินข้าว"
+    assert sentseg("split", "-m", "saved", input=text).stdout == f"{text}\n"
+    ignoring = sentseg("split", "-m", "saved", "--newlines", "ignore", input=text)
+    assert ignoring.stdout == "ฉันชอบกินข้าว\n"
+
+
+def test_the_suffix_chooses_the_format(sentseg, file):
+    sentseg("split", file, "-o", "out.jsonl")
+    assert [r["text"] for r in records(Path("out.jsonl").read_text("utf-8"))] == split(TEXT)
+    sentseg("split", file, "-o", "out.jsonl", "--format", "lines")
+    assert Path("out.jsonl").read_text("utf-8") == as_lines(split(TEXT))
+    assert "workbooks" in sentseg("split", file, "-o", "out.xlsx", status=1).stderr
 
 
 def test_gzip_and_jobs_keep_the_order(sentseg):
@@ -143,6 +172,13 @@ def test_dev_stdout_appends_where_the_shell_does_in_any_locale(file):
     with Path("log").open("ab") as log, file.open("rb") as given:
         command = [*COMMAND, "-o", "/dev/stdout"]
         subprocess.run(command, stdin=given, stdout=log, env=ascii_only, check=True)
+    assert Path("log").read_text("utf-8") == "old\n" + as_lines(split(TEXT))
+
+
+def test_dev_stderr_appends_too(file):
+    Path("log").write_text("old\n")
+    with Path("log").open("ab") as log:
+        subprocess.run([*COMMAND, file, "-o", "/dev/stderr"], stderr=log, check=True)
     assert Path("log").read_text("utf-8") == "old\n" + as_lines(split(TEXT))
 
 

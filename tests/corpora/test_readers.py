@@ -208,6 +208,8 @@ def test_folders(save, tmp_path):
         read(tmp_path, "conllu")
     with pytest.raises(InputError, match="--format"):
         read(save("", "a.pdf"))
+    with pytest.raises(InputError, match="not raw text"):
+        list(read_raw(save("id,text", "a.csv")))
     with pytest.raises(FileNotFoundError):
         read_raw(tmp_path / "absent")
 
@@ -280,7 +282,7 @@ def test_damaged_files_give_sound_passages_or_an_input_error(save, tmp_path, for
         try:
             found = list(read(save(pack(damaged(content, rng)), name), format))
         except InputError as error:
-            assert name in str(error)
+            assert name in str(error) and "\n" not in str(error)
             refused += 1
             continue
         for passage in found:

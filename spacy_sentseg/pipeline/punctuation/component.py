@@ -16,14 +16,14 @@ from thinc.api import Model
 
 from ...corpora.iwslt import LABELS, SENTENCE_ENDS
 from ...corpora.passage import Passage, Word
-from ...evaluation.punctuation import NO_MARK
+from ...evaluation.mark_scores import NO_MARK
 from ...evaluation.sequences import SEQUENCE_LENGTH
 from ...network.settings import NetworkSettings
 from ...runtime.decode import viterbi
 from ...runtime.engine import Scores
 from ..annotations import add_extension, set_starts
 from ..network_pipe import NetworkPipe, refuse_parsed
-from .marks import PUNCTUATED, add_extensions, marks_of, set_marks
+from .marks import PUNCTUATED, add_extensions, has_marks, marks_of, set_marks
 from .spoken_words import Chunk, Restored, chunks, restore
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class PunctuationRestorer(NetworkPipe):
 
     def _labelled(self, examples: Iterable[Example], use_pos: bool) -> list[Passage]:
         passages = []
-        for example in examples:
+        for example in (eg for eg in examples if has_marks(eg.reference)):
             marks = marks_of(example.reference)
             if unknown := set(marks.values()).difference(LABELS):
                 raise ValueError(f"token._.punct must be one of {LABELS}, not {unknown.pop()!r}")

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 from ...corpora import Passage, read
-from ...evaluation.punctuation import NO_MARK, count_marks
+from ...evaluation.mark_scores import NO_MARK, count_marks
 from ...evaluation.sequences import SEQUENCE_LENGTH, excerpt, sequences
 from ..annotations import extension_key
 
@@ -38,6 +38,11 @@ def marks_of(doc: Doc) -> dict[int, str]:
     return {end: label for end, label in labels if label != NO_MARK}
 
 
+def has_marks(doc: Doc) -> bool:
+    """Whether any token's mark was set, if only to none. Otherwise they are all unknown."""
+    return any(extension_key(MARK, start) in doc.user_data for start, _ in _token_spans(doc))
+
+
 def set_marks(doc: Doc, marks: Mapping[int, str]) -> None:
     for start, end in _token_spans(doc):
         doc.user_data.pop(extension_key(MARK, start), None)
@@ -51,7 +56,7 @@ def gold_marks(passage: Passage) -> dict[int, str]:
 
 def score_marks(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     found, gold = {}, {}
-    for number, example in enumerate(examples):
+    for number, example in enumerate(eg for eg in examples if has_marks(eg.reference)):
         found.update({(number, at): x for at, x in marks_of(example.predicted).items()})
         gold.update({(number, at): x for at, x in marks_of(example.reference).items()})
     return {f"punct_{name}_f": counts.f1 for name, counts in count_marks(found, gold).items()}
@@ -97,6 +102,7 @@ def make_corpus(
             )
             reference = predicted.copy()
             set_marks(reference, gold_marks(passage))
+            reference.user_data.setdefault(extension_key(MARK, 0), NO_MARK)
             yield Example(predicted, reference)
 
     return examples

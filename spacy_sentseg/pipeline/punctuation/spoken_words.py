@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...corpora.iwslt import SENTENCE_ENDS
-from ...evaluation.punctuation import NO_MARK
+from ...evaluation.mark_scores import NO_MARK
 
 MARKS = {"COMMA": ",", "PERIOD": ".", "QUESTION": "?"}
 

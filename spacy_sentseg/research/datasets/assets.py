@@ -22,6 +22,10 @@ class FetchError(ValueError):
     """An asset could not be had, or is not what the manifest describes."""
 
 
+class UnavailableError(FetchError):
+    """There is nowhere to get an asset from. The message says why."""
+
+
 @dataclass(frozen=True)
 class Asset:
     """A file of the data folder, which comes from `url`, `file` or `benchmark`.
@@ -45,10 +49,6 @@ class Asset:
             raise ValueError(f"the path {self.path!r} is not inside the data folder")
         if self.url and urlsplit(self.url).scheme not in ("http", "https"):
             raise ValueError(f"the URL {self.url!r} is not http or https")
-
-    @property
-    def has_origin(self) -> bool:
-        return bool(self.url or self.file or self.benchmark)
 
     def is_under(self, name: str) -> bool:
         return PurePosixPath(self.path).is_relative_to(name)
@@ -84,14 +84,15 @@ def _local(asset: Asset, folder: Path) -> Iterator[Iterable[bytes]]:
 @contextmanager
 def _origin(asset: Asset, data: Path, manifest: Path) -> Iterator[Iterable[bytes]]:
     if asset.benchmark:
-        yield (f"{line}\n".encode() for line in benchmark_lines(asset.benchmark, data))
+        try:
+            yield (f"{line}\n".encode() for line in benchmark_lines(asset.benchmark, data))
+        except FileNotFoundError:
+            raise UnavailableError("built from a corpus that has not been fetched") from None
     elif asset.file:
         yield [(manifest.parent / asset.file).read_bytes()]
-    elif asset.url:
+    else:
         with urllib.request.urlopen(asset.url, timeout=_TIMEOUT_SECONDS) as response:
             yield _blocks(response)
-    else:
-        raise FetchError("it has no upstream file, so it can only come from --source FOLDER")
 
 
 def is_verified(asset: Asset, data: Path) -> bool:
@@ -108,20 +109,25 @@ def is_verified(asset: Asset, data: Path) -> bool:
 def fetch(asset: Asset, data: Path, *, manifest: Path, source: Path | None = None) -> bool:
     """See that `data` holds a verified copy. Returns whether it had to be fetched.
 
-    A damaged copy is removed first, unless there is nowhere to get another.
+    With `source`, nothing is downloaded. A damaged copy is removed first, unless there is nowhere
+    to get another.
     """
     if is_verified(asset, data):
         return False
-    target = data / asset.path
-    other = source / asset.path if source else None
-    if (other.exists() and other.resolve() != target.resolve()) if other else asset.has_origin:
+    target, other = data / asset.path, (source or data) / asset.path
+    folder = source if other.exists() and other.resolve() != target.resolve() else None
+    if folder or asset.file or asset.benchmark or (asset.url and not source):
         target.unlink(missing_ok=True)
     elif target.exists():
         raise FetchError(f"{asset.path}: wrong checksum, and no other copy; give --source FOLDER")
+    elif source:
+        raise UnavailableError(f"not in {source}")
+    else:
+        raise UnavailableError("no upstream file, so only from --source FOLDER")
     digest = hashlib.sha256()
     try:
         with ExitStack() as stack:
-            origin = _local(asset, source) if source else _origin(asset, data, manifest)
+            origin = _local(asset, folder) if folder else _origin(asset, data, manifest)
             blocks = stack.enter_context(origin)
             file = stack.enter_context((write_bytes if asset.pack else atomic_write)(target))
             for block in blocks:
@@ -129,7 +135,9 @@ def fetch(asset: Asset, data: Path, *, manifest: Path, source: Path | None = Non
                 file.write(block)
             if digest.hexdigest() != asset.sha256:
                 raise FetchError(f"wrong checksum: {digest.hexdigest()}, not {asset.sha256}")
+    except UnavailableError:
+        raise
     except (OSError, HTTPException, ValueError) as error:
-        where = f" (from {source or asset.url})" if source or asset.url else ""
+        where = f" (from {folder or asset.url})" if folder or asset.url else ""
         raise FetchError(f"{asset.path}{where}: {error}") from None
     return True

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ...corpora.blocks import read_blocks
 from ...corpora.conllu import read_conllu
+from ...corpora.line_groups import read_line_groups
 from ...corpora.orchid import read_documents
 from ...files import read_lines, read_records, to_json
 
@@ -32,9 +32,10 @@ def _flores(data: Path) -> Documents:
 
 def _tud(data: Path) -> Documents:
     texts, paragraphs = {}, defaultdict(list)
-    for path in (data / "ud_thai_tud").glob("*.conllu"):
-        for block in read_blocks(path, "utf-8"):
-            comments = dict(line.split(" = ", 1) for _, line in block if line.startswith("#"))
+    for part in ("train", "dev", "test"):
+        path = data / f"ud_thai_tud/th_tud-ud-{part}.conllu"
+        for group in read_line_groups(path, "utf-8"):
+            comments = dict(line.split(" = ", 1) for _, line in group if line.startswith("#"))
             texts[comments["# sent_id"]] = comments["# text"]
     for row in _table(data / "ud_thai_tud/paragraph_order.tsv"):
         if row["split"] == "test":
