@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from typing import Any
 
 import typer
 
@@ -18,25 +19,46 @@ from . import (
     punctuate,
     render,
     split,
+    subtitles,
     workflow,
 )
 from .errors import PlainErrors
 
+_USER_COMMANDS = (
+    split.split,
+    subtitles.subtitles,
+    render.render,
+    adapt.adapt,
+    punctuate.punctuate,
+    evaluate.evaluate,
+    convert.convert,
+)
+
+
+class _GroupedHelp(PlainErrors):
+    """Typer groups commands only in its Rich help, and ours is plain."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for_users = [command.__name__ for command in _USER_COMMANDS]
+        others = [name for name in self.commands if name not in for_users]
+        for title, names in (("Commands", for_users), ("Research commands", others)):
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name, self.commands[name].get_short_help_str(200)) for name in names]
+                )
+
+
 app = typer.Typer(
-    cls=PlainErrors,
+    cls=_GroupedHelp,
     help="Split Thai text into sentences.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(split.split)
-app.command()(render.render)
-app.command()(adapt.adapt)
-app.command()(punctuate.punctuate)
-app.command()(evaluate.evaluate)
+for _command in _USER_COMMANDS:
+    app.command()(_command)
 app.command()(evaluate_stream.evaluate_stream)
-app.command()(convert.convert)
 app.command()(fetch.fetch)
 app.command()(benchmark.benchmark)
 app.command()(benchmark_spark.benchmark_spark)

@@ -1,0 +1,1 @@
+"""Cut subtitles and transcripts again, into cues that follow sentences."""
