@@ -14,7 +14,7 @@ from ...evaluation.mark_scores import NO_MARK
 from ...evaluation.sequences import sequences
 from ...pipeline.winnow.learner import Winnow
 from ...pipeline.winnow.raw_winnow import RawWinnow
-from ...runtime.engine import Engine, Percentages
+from ...runtime.engine import Engine, Scores
 from ...training.augment import excerpts
 from . import ted
 from .ngram_crf import NgramCRF, PunctuationCRF
@@ -132,7 +132,7 @@ def _cross_view(path: Path, n_batches: int) -> dict[str, Any]:
     return {"paths.raw": str(path), "training.before_update.n_batches": n_batches}
 
 
-def _with_scores(passages: Sequence[Passage], scores: Iterable[Percentages]) -> list[Passage]:
+def _with_scores(passages: Sequence[Passage], scores: Iterable[Scores]) -> list[Passage]:
     return [
         replace(passage, starts=dict(zip(offsets.tolist(), chances.tolist(), strict=True)))
         for passage, (offsets, chances) in zip(passages, scores, strict=True)
