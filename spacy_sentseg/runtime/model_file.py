@@ -5,7 +5,6 @@ import io
 import json
 import os
 import zipfile
-import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,10 +13,13 @@ from typing import Any, Literal
 import numpy as np
 
 from ..files import atomic_write
+from ..text.clean import Newlines
 from ..text.features import Column, Featurizer
 from ..text.subwords import Subwords
 from ..text.vocabulary import Lexicon, Ngrams
 from .decode import Transitions
+from .fork_guard import no_fork
+from .model_error import ModelFileError, one_line
 
 FORMAT_VERSION = 1
 BUNDLED = ("fast", "accurate")
@@ -27,10 +29,9 @@ MAX_BYTES = 2**31
 """ONNX's own limit on a graph."""
 
 _MANIFEST, _CHECKSUMS, _GRAPH = "manifest.json", "checksums.json", "network.onnx"
-
-
-class ModelFileError(ValueError):
-    """A model file is missing, damaged, or of a newer format."""
+_MAX_MEMBERS = 32
+_OPTIONAL = {"newlines": "auto", "abbreviations": ()}
+"""The manifest leaves these out while they have their defaults."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +47,18 @@ class ModelFile:
     """The most tokens that the network reads at once."""
     margin: int = 16
     """The least context, in tokens, on each side of a token in a longer paragraph."""
+    newlines: Newlines = "auto"
+    abbreviations: tuple[str, ...] = ()
+    """With `threshold`, what a component inherits from the pipeline that is its `pretrained`."""
 
-    def to_bytes(self) -> bytes:
+    @property
+    def digest(self) -> str:
+        """Of everything in the model. A loaded one has it already, from its checksums."""
+        if "_digest" not in vars(self):
+            vars(self)["_digest"] = hashlib.sha256(self._members()[_CHECKSUMS]).hexdigest()
+        return vars(self)["_digest"]
+
+    def _members(self) -> dict[str, bytes]:
         featurizer = self.featurizer
         manifest = {
             "format_version": FORMAT_VERSION,
@@ -61,6 +72,7 @@ class ModelFile:
             "window": self.window,
             "margin": self.margin,
         }
+        manifest |= {k: getattr(self, k) for k, v in _OPTIONAL.items() if getattr(self, k) != v}
         members = {_MANIFEST: json.dumps(manifest, indent=1).encode(), _GRAPH: self.graph}
         if isinstance(featurizer.words, Subwords):
             members["subwords.model"] = featurizer.words.model
@@ -69,9 +81,12 @@ class ModelFile:
         for column, ngrams in featurizer.ngrams.items():
             members[_ngram_name(column)] = ngrams.keys.astype("<i8").tobytes()
         members[_CHECKSUMS] = json.dumps(_checksums(members), indent=1).encode()
+        return members
+
+    def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            for name, data in members.items():
+            for name, data in self._members().items():
                 # A bare ZipInfo has a fixed date. Floats hardly shrink, and load faster stored.
                 floats = name == _GRAPH and self.architecture == "tagger"
                 method = zipfile.ZIP_STORED if floats else zipfile.ZIP_DEFLATED
@@ -84,7 +99,7 @@ class ModelFile:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "ModelFile":
-        return _read(io.BytesIO(data), "The saved model")
+        return _read(io.BytesIO(data), len(data), "The saved model")
 
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> "ModelFile":
@@ -101,7 +116,7 @@ class ModelFile:
             path = found[0]
         if not path.is_file():
             raise ModelFileError(f"model {str(source)!r} is neither a file nor one of {BUNDLED}")
-        return _read(path, str(path))
+        return _read(path, path.stat().st_size, str(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ModelFile.from_bytes, (self.to_bytes(),)
@@ -109,7 +124,15 @@ class ModelFile:
 
 @cache
 def _bundled(name: str) -> ModelFile:
-    return ModelFile.load(Path(__file__).parents[1] / "models" / f"{name}.sentseg")
+    path = Path(__file__).parents[1] / "models" / f"{name}.sentseg"
+    if not path.is_file():
+        raise ModelFileError(f"{path} is missing: install spacy-sentseg again")
+    return _read(path, path.stat().st_size, str(path), trusted=True)
+
+
+def unpacked_limit(packed_size: int) -> int:
+    """Weights and vocabularies shrink far less than this allows."""
+    return min(MAX_BYTES, 2**24 + 20 * packed_size)
 
 
 def _ngram_name(column: Column) -> str:
@@ -120,41 +143,58 @@ def _checksums(members: dict[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}
 
 
-def _read(file: Path | io.BytesIO, name: str) -> ModelFile:
+def _unpack(file: Path | io.BytesIO, size: int) -> dict[str, bytes]:
+    with zipfile.ZipFile(file) as archive:
+        members = archive.infolist()
+        if len(members) > _MAX_MEMBERS:
+            raise ValueError(f"it holds more than {_MAX_MEMBERS} files")
+        if sum(member.file_size for member in members) > (limit := unpacked_limit(size)):
+            raise ValueError(f"it unpacks to more than {limit} bytes")
+        # zipfile inflates no more than it is asked for, but other methods ignore that bound.
+        if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+            raise ValueError("it is packed by a method other than deflate")
+        found = {}
+        for member in members:
+            with archive.open(member) as stream:
+                found[member.filename] = stream.read(member.file_size)
+        return found
+
+
+def _read(file: Path | io.BytesIO, size: int, name: str, *, trusted: bool = False) -> ModelFile:
+    """A bundled model is `trusted`: the tests check it, so loading only needs the zip's CRCs."""
     try:
-        with zipfile.ZipFile(file) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_BYTES} bytes")
-            members = {member: archive.read(member) for member in archive.namelist()}
-        manifest = json.loads(members[_MANIFEST])
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise ModelFileError(
-                f"{name} has format version {manifest['format_version']}, and this release reads "
-                f"up to {FORMAT_VERSION}: upgrade spacy-sentseg"
-            )
-        if json.loads(members.pop(_CHECKSUMS)) != _checksums(members):
-            raise ValueError("its checksums do not match")
-        return _parse(manifest, members)
-    except (ModelFileError, PermissionError):
+        with no_fork():
+            members = _unpack(file, size)
+            manifest = json.loads(members[_MANIFEST])
+            if manifest["format_version"] > FORMAT_VERSION:
+                raise ModelFileError(
+                    f"it has format version {manifest['format_version']}, and this release reads "
+                    f"up to {FORMAT_VERSION}: upgrade spacy-sentseg"
+                )
+            checksums = members.pop(_CHECKSUMS)
+            if not trusted and json.loads(checksums) != _checksums(members):
+                raise ValueError("its checksums do not match")
+            model = _parse(manifest, members)
+            if not trusted:
+                from .model_check import check_model
+
+                check_model(model)
+    except PermissionError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        OSError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise ModelFileError(f"{name} is damaged, or is not a sentseg model ({error})") from error
+    except ModelFileError as error:
+        raise ModelFileError(f"{name} cannot be used: {error}") from error
+    except Exception as error:  # damage shows as any kind of error, in zipfile and beyond
+        cause = one_line(error)
+        raise ModelFileError(f"{name} is damaged, or is not a sentseg model ({cause})") from error
+    vars(model)["_digest"] = hashlib.sha256(checksums).hexdigest()
+    return model
 
 
 def _parse(manifest: dict[str, Any], members: dict[str, bytes]) -> ModelFile:
     columns = tuple(Column(*column) for column in manifest["columns"])
     ngrams = {
         column: Ngrams(np.frombuffer(members[_ngram_name(column)], "<i8"))
-        for column in columns
+        for column in dict.fromkeys(columns)
         if column.order > 1
     }
     words = (
@@ -166,6 +206,10 @@ def _parse(manifest: dict[str, Any], members: dict[str, bytes]) -> ModelFile:
     return ModelFile(
         featurizer=Featurizer(manifest["unit"], words, columns, ngrams, Lexicon(manifest["tags"])),
         graph=members[_GRAPH],
-        transitions=transitions and Transitions(*map(np.array, transitions)),
+        transitions=Transitions(*(np.array(p, float) for p in transitions))
+        if transitions
+        else None,
+        newlines=manifest.get("newlines", "auto"),
+        abbreviations=tuple(manifest.get("abbreviations", ())),
         **{k: manifest[k] for k in ("architecture", "settings", "threshold", "window", "margin")},
     )

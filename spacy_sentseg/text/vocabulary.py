@@ -65,7 +65,8 @@ class Ngrams:
         places = np.maximum.accumulate(slots[order] - steps) + steps
         self._table = np.zeros(2**bits + len(keys), dtype=np.int32)
         self._table[places] = order + 1
-        self._probes = np.arange(1, (places - slots[order]).max(initial=0) + 1)
+        self.n_probes = int((places - slots[order]).max(initial=0))
+        self._probes = np.arange(1, self.n_probes + 1)
 
     @classmethod
     def count(cls, keys: Ints, *, min_count: int) -> "Ngrams":
