@@ -1,5 +1,6 @@
 """A LangChain text splitter."""
 
+from collections.abc import Collection
 from copy import deepcopy
 from typing import Any
 
@@ -8,6 +9,7 @@ from langchain_text_splitters import TextSplitter
 
 from ..runtime.chunks import Limit
 from ..runtime.segmenter import Segmenter
+from .choice import chosen
 from .trimmed import trimmed_chunks
 
 
@@ -20,12 +22,13 @@ class ThaiTextSplitter(TextSplitter):
         chunk_overlap: int = 0,
         *,
         segmenter: Segmenter | None = None,
+        abbreviations: Collection[str] | None = None,
         add_start_index: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(chunk_size, chunk_overlap, add_start_index=add_start_index, **kwargs)
         Limit(chunk_size, self._length_function, chunk_overlap)  # checks them now
-        self._segmenter = segmenter or Segmenter()
+        self._segmenter = chosen(segmenter, abbreviations)
 
     def split_text(self, text: str) -> list[str]:
         return [piece for _, piece in self._located(text)]

@@ -1,6 +1,6 @@
 """Tag and parse with spacy-thai, one sentence at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 
 from ..runtime.segmenter import Segmenter
 from ..text.clean import clean
+from .choice import chosen
 
 
 class _Row(NamedTuple):
@@ -29,10 +30,12 @@ def _pipeline() -> Language:
     return spacy_thai.load()
 
 
-def parse(text: str, segmenter: Segmenter | None = None) -> Doc:
+def parse(
+    text: str, segmenter: Segmenter | None = None, *, abbreviations: Collection[str] | None = None
+) -> Doc:
     """A tagged, parsed Doc whose `text` is `text` and whose `sents` are the segmenter's."""
     rows: list[_Row] = []
-    for sentence in (segmenter or Segmenter()).split(text):
+    for sentence in chosen(segmenter, abbreviations).split(text):
         rows += _parse_sentence(sentence, len(rows))
     columns: dict[str, Any] = {name: [getattr(row, name) for row in rows] for name in _Row._fields}
     return Doc(_pipeline().vocab, **columns)

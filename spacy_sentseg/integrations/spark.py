@@ -1,6 +1,7 @@
 """A Spark column function."""
 
 import pickle
+from collections.abc import Collection
 from functools import lru_cache
 
 import pandas as pd
@@ -9,6 +10,7 @@ from pyspark.sql.functions import pandas_udf
 from pyspark.sql.types import ArrayType, StringType
 
 from ..runtime.segmenter import Segmenter
+from .choice import chosen
 
 
 @lru_cache(maxsize=4)
@@ -17,9 +19,14 @@ def _load(pickled: bytes) -> Segmenter:
     return pickle.loads(pickled)
 
 
-def sentences(column: Column | str, segmenter: Segmenter | None = None) -> Column:
+def sentences(
+    column: Column | str,
+    segmenter: Segmenter | None = None,
+    *,
+    abbreviations: Collection[str] | None = None,
+) -> Column:
     """Each string's sentences as an array, and null for null. A model file goes to the workers."""
-    pickled = pickle.dumps(segmenter or Segmenter())
+    pickled = pickle.dumps(chosen(segmenter, abbreviations))
 
     def split_sentences(texts: pd.Series) -> pd.Series:
         found = _load(pickled).split_many(texts.dropna().tolist())

@@ -13,6 +13,7 @@ from ..text.clean import Newlines
 from .blocks import BLOCK_LENGTH, Block, blocks, text_blocks
 from .chunks import Length, Limit, chunk
 from .engine import Engine, Scores
+from .fingerprint import fingerprint
 from .model_file import BUNDLED, ModelFile
 from .settings import check_settings, saved_settings
 from .span import Span
@@ -77,7 +78,8 @@ class Segmenter:
 
     def __reduce__(self) -> tuple[object, ...]:
         settings = self.threshold, self.newlines, self.threads, self.abbreviations
-        return type(self), (self._name or self.engine, *settings)
+        state = {"_fingerprint": fingerprint(self.engine.model)}  # caches go by the pickle
+        return type(self), (self._name or self.engine, *settings), state
 
     def split(self, text: str) -> list[str]:
         """Sentences that join back to `text`. Whitespace stays with the sentence before it."""

@@ -1,9 +1,11 @@
 import pickle
+from dataclasses import replace
 
 import pytest
 from langchain_core.documents import Document as LangChainDocument
 from llama_index.core import Document
 from llama_index.core.ingestion import IngestionPipeline
+from llama_index.core.ingestion.pipeline import get_transformation_hash
 
 from spacy_sentseg import Segmenter
 from spacy_sentseg.integrations.langchain import ThaiTextSplitter
@@ -54,6 +56,50 @@ def test_llama_index_settings_survive_serialising():
     saved = {k: v for k, v in parser.to_dict().items() if k != "id_func"}
     assert ThaiNodeParser.from_dict(saved).to_dict() == parser.to_dict()
     assert parser.to_dict() != ThaiNodeParser(chunk_size=50).to_dict()
+
+
+def cache_key(parser):
+    return get_transformation_hash([], parser)
+
+
+def weighing(weight):
+    return ThaiNodeParser(chunk_size=100, length=lambda text: weight * len(text))
+
+
+def test_a_lambda_survives_pickling_and_is_never_dropped_in_silence():
+    parser = weighing(2)
+    for copy in (pickle.loads(pickle.dumps(parser)), parser):
+        nodes = copy.get_nodes_from_documents([Document(text=TEXT)])
+        assert [node.start_char_idx for node in nodes] == expected(0)
+    saved = {k: v for k, v in parser.to_dict().items() if k != "id_func"}
+    assert cache_key(ThaiNodeParser.from_dict(saved, length=parser.length)) == cache_key(parser)
+    with pytest.raises(ValueError, match="pass length="):
+        ThaiNodeParser.from_dict(saved)
+
+
+def test_the_cache_key_follows_the_length_the_settings_and_the_weights(tmp_path):
+    parsers = [weighing(2), weighing(3), ThaiNodeParser(), ThaiNodeParser(abbreviations=["ft."])]
+    # These two agree on every short text.
+    parsers += [ThaiNodeParser(length=lambda t: min(len(t), 900))]
+    parsers += [ThaiNodeParser(length=lambda t: min(len(t), 901))]
+    for margin in (8, 9):
+        replace(Segmenter().engine.model, margin=margin).save(tmp_path / "mine.sentseg")
+        parsers.append(ThaiNodeParser(model=str(tmp_path / "mine.sentseg")))
+    assert len(set(map(cache_key, parsers))) == len(parsers)
+    again = [weighing(2), ThaiNodeParser(), ThaiNodeParser(length=lambda t: min(len(t), 900))]
+    assert list(map(cache_key, again)) == [cache_key(parsers[n]) for n in (0, 2, 4)]
+
+
+def test_abbreviations_reach_both_adapters():
+    text, parser = "It is ten kilogr. Nobody lifts it. So", ThaiNodeParser(chunk_size=36)
+    text = f"We tried hard. {text}"
+    parser.abbreviations = ["kilogr."]
+    chunks = ["We tried hard.", "It is ten kilogr. Nobody lifts it.", "So"]
+    assert [node.text for node in parser.get_nodes_from_documents([Document(text=text)])] == chunks
+    assert ThaiTextSplitter(36, abbreviations=["kilogr."]).split_text(text) == chunks
+    assert ThaiTextSplitter(36).split_text(text) != chunks
+    with pytest.raises(ValueError, match="to that Segmenter"):
+        ThaiTextSplitter(segmenter=Segmenter(), abbreviations=["kilogr."])
 
 
 @pytest.mark.parametrize("adapter", [ThaiTextSplitter, ThaiNodeParser])

@@ -19,6 +19,10 @@ def test_the_text_and_our_sentences_are_kept(text):
     assert all(token.tag_ and token.pos_ and token.dep_ for token in doc)
 
 
+def test_abbreviations_are_honoured():
+    assert len(list(parse("Ten kilogr. Nobody can.", abbreviations=["kilogr."]).sents)) == 1
+
+
 def test_each_sentence_has_the_parse_that_it_gets_alone():
     def tree(tokens):
         return [(t.text, t.pos_, t.tag_, t.dep_, t.head.text) for t in tokens if not t.is_space]
