@@ -10,7 +10,7 @@ from typer import Argument, Option
 from ..corpora import read, write_jsonl
 from ..corpora.docbin import write_docbin
 from ..corpora.formats import implied_format
-from ..corpora.lines import write_sentence_lines
+from ..corpora.sentence_lines import write_sentence_lines
 from ..files import STANDARD_STREAM, plain_suffix
 from .options import CorpusFormatOption, EncodingOption, OutputOption
 

@@ -9,11 +9,11 @@ from .conllu import read_conllu
 from .docbin import read_docbin
 from .iwslt import read_iwslt
 from .jsonl import read_jsonl
-from .lines import read_sentence_lines
 from .lst20 import read_lst20
 from .orchid import read_orchid
 from .passage import Passage
 from .raw import read_raw_file
+from .sentence_lines import read_sentence_lines
 
 
 class CorpusFormat(NamedTuple):

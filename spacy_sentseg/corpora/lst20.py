@@ -9,14 +9,15 @@ from .line_groups import read_line_groups
 from .passage import Passage
 from .tagged import TaggedWord, sentence_of
 
-LST20_LINE = re.compile(r"([^\t]+)\t([A-Z]{2})\t[^\t]+\t(?:O|[BIE]_CLS)\s*")
+LST20_LINE = re.compile(r"([^\t]+)\t *([A-Z]{2}) *\t[^\t]+\t *(?:O|[BIE]_CLS)\s*")
 
 
 def _word(path: Path, number: int, line: str) -> TaggedWord:
     if not (match := LST20_LINE.fullmatch(line)):
         cause = "expected a word, its POS, its entity tag and its clause tag, with tabs between"
         raise InputError.at(path, number, cause)
-    return TaggedWord(" " if match[1] == "_" else match[1], match[2])
+    word = match[1].strip(" ")
+    return TaggedWord(" " if word in ("_", "") else word, match[2])
 
 
 def read_lst20(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:

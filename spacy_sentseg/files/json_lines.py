@@ -16,14 +16,15 @@ def parse_records(path: Path, lines: NumberedLines) -> Iterator[tuple[int, str, 
     for number, line in lines:
         if not (line := line.strip()):
             continue
+        hint = ". Turn a JSON array into lines with: jq -c '.[]'" if line[0] == "[" else ""
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
             detail = error.msg if isinstance(error, json.JSONDecodeError) else error
-            cause = f"not JSON ({detail}); each line must hold one whole object"
+            cause = f"not JSON ({detail}); each line must hold one whole object{hint}"
             raise InputError.at(path, number, cause) from None
         if not isinstance(record, dict):
-            raise InputError.at(path, number, "each line must hold one JSON object, in { }")
+            raise InputError.at(path, number, f"each line must hold one JSON object{hint}")
         yield number, line, record
 
 

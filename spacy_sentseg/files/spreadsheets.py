@@ -85,7 +85,8 @@ def read_sheet(path: Path, lines: NumberedLines, field: str) -> Sheet:
     columns = _columns(names, field)
     if not columns:
         found = ", ".join(name.strip() for name in names) or "nothing"
-        raise InputError.at(path, number, f'the header has no "{field}", only {found:.200}')
+        cause = f'the header has no "{field}", only {found:.200}'
+        raise InputError.at(path, number, f"{cause}; the first row must name the columns")
     if len(columns) > 1:
         cause = f'{len(columns)} columns are named "{field}"; rename all but one'
         raise InputError.at(path, number, cause)

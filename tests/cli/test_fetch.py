@@ -126,8 +126,8 @@ def test_every_url_is_pinned_to_a_commit():
 
 def test_the_manifest_matches_the_corpora_and_the_benchmark_is_rebuilt(sentseg, shared_data):
     sentseg("fetch", "--manifest", MANIFEST, "--source", shared_data)
-    shutil.rmtree(DATA / "benchmark")
-    (DATA / "ud_thai_tud/paragraph_order.tsv").unlink()
     local = [asset for asset in read_manifest(MANIFEST) if asset.file or asset.benchmark]
-    assert [fetch(asset, DATA, manifest=MANIFEST) for asset in local] == [True] * 6
+    for asset in local:
+        (DATA / asset.path).unlink()
+    assert [fetch(asset, DATA, manifest=MANIFEST) for asset in local] == [True] * 7
     shutil.rmtree(DATA)

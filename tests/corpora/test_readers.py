@@ -115,6 +115,11 @@ def test_words_and_tags(save):
     assert words(iwslt)[1:4] == [("it", "O"), ("", "COMMA"), ("rains", "PERIOD")]
 
 
+def test_padded_columns(save):
+    padded = SAMPLES["lst20"].replace("\t", " \t ")
+    assert [p.sentences for p in read(save(padded), "lst20")] == EXPECTED["lst20"]
+
+
 def test_orchid_structure_and_escapes(save):
     text = SAMPLES["orchid"].replace(
         "ไหน/PNTR", "ไม่/NEG\n<slash>'/PUNC\n%@PUNC\n%/CMTR@PUNC\n<b>/NCMN"
@@ -159,6 +164,7 @@ def test_jsonl_records(save, record, starts, partial):
         ("jsonl", '{"sentences": []}\n{"sentences": [', "line 2: not JSON"),
         ("jsonl", "[" * 100000, "line 1: not JSON"),
         ("jsonl", '["a"]', "line 1: each line must hold one JSON object"),
+        ("jsonl", '[\n{"sentences": []}\n]', "line 1: .*JSON array"),
         ("jsonl", '{"text": "a"}', "line 1: .*--format raw"),
         ("jsonl", '{"sentences": "a"}', 'line 1: "sentences" must be a list'),
         ("jsonl", '{"sentences": [1]}', "line 1: .*only strings"),
