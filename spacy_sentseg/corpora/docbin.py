@@ -21,7 +21,7 @@ def words_of(doc: "Doc") -> tuple[Word, ...]:
 def passage_of(doc: "Doc", source: str = "") -> Passage:
     """Partial if some word's `is_sent_start` is unknown, unless only the starts are marked."""
     text, marks = doc.text, _marks(doc)
-    words = [token for token in doc if not token.is_space]
+    words = [token for token in doc if not token.text.isspace()]
     inner = {marks[token.i] for token in words[1:]}
     starts = inner_starts(text, ((token.idx, 1.0) for token in doc if marks[token.i]))
     partial = None in inner and (False in inner or not starts)
@@ -64,7 +64,7 @@ def _marks_of_parse(doc: "Doc") -> list[bool | None]:
     after_rooted, joined = True, True
     for token, n_arcs in zip(doc, accumulate(arcs), strict=False):
         joined &= n_arcs > 0  # to the word before, across any whitespace
-        if token.is_space:
+        if token.text.isspace():
             marks.append(None)
         else:
             marks.append(False if joined else (rooted[token.i] and after_rooted) or None)

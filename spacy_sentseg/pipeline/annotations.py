@@ -1,15 +1,11 @@
 """Between character offsets and a Doc's tokens."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, SENT_START
 from spacy.tokens import Doc, Token
-from spacy.training import Example
 
-from ..corpora.docbin import passage_of, words_of
-from ..corpora.passage import Passage
 from ..runtime.engine import Scores
 from ..text.clean import clean
 
@@ -28,18 +24,6 @@ def extension_key(name: str, token_start: int) -> Any:
     return "._.", name, token_start, None
 
 
-def labels_of(doc: Doc) -> Passage:
-    return doc.user_data.get(PASSAGE_KEY) or passage_of(doc)
-
-
-def training_passage(example: Example, *, with_words: bool) -> Passage:
-    """The reference's labels, on the tokens and tags that the component will see in use."""
-    passage = labels_of(example.reference)
-    if with_words and example.predicted.text == passage.text:
-        return replace(passage, words=words_of(example.predicted))
-    return passage
-
-
 def set_starts(doc: Doc, scores: Scores, *, threshold: float, overwrite: bool) -> None:
     """A boundary inside a token is dropped, unless only whitespace comes before it there."""
     if not len(doc):
@@ -50,11 +34,14 @@ def set_starts(doc: Doc, scores: Scores, *, threshold: float, overwrite: bool) -
     starts[0] = 1
     doc.user_data[extension_key(PROBABILITY, 0)] = 1.0
     columns = (indices, token_starts[indices], *scores)
+    passed = -1  # a token whose remaining boundaries all have text before them
     for index, start, offset, p in zip(*(column.tolist() for column in columns), strict=True):
-        if start == offset or not clean([doc[index].text[: offset - start]]).text:
-            doc.user_data[extension_key(PROBABILITY, start)] = p
-            if p >= threshold:
-                starts[index] = 1
+        if index == passed or (start < offset and clean([doc[index].text[: offset - start]]).text):
+            passed = index
+            continue
+        doc.user_data[extension_key(PROBABILITY, start)] = p
+        if p >= threshold:
+            starts[index] = 1
     if not overwrite:
         starts = np.where(old != 0, old, starts)
     doc.from_array([SENT_START], starts.view(np.uint64))  # type: ignore[arg-type]

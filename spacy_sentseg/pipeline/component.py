@@ -1,7 +1,8 @@
 """`thai_sentseg`, the trainable spaCy component."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -11,10 +12,12 @@ from thinc.api import Model
 from ..corpora.docbin import words_of
 from ..corpora.passage import Passage
 from ..network.settings import NetworkSettings
-from ..runtime.engine import Scores
-from ..runtime.segmenter import Segmenter, check_settings
-from ..text.clean import Newlines
-from .annotations import add_extension, set_starts, training_passage
+from ..runtime.engine import Engine, Scores
+from ..runtime.model_file import BUNDLED, ModelFile
+from ..runtime.segmenter import Segmenter
+from ..runtime.settings import check_settings, saved_settings
+from .annotations import add_extension, set_starts
+from .labels import anchored, is_labelled, marks_only_starts, training_passage
 from .network_pipe import NetworkPipe, refuse_parsed
 
 if TYPE_CHECKING:
@@ -35,11 +38,16 @@ class SentenceSegmenter(NetworkPipe):
         *,
         pretrained: str | None = "fast",
         threshold: float | None = None,
-        newlines: str = "auto",
+        newlines: str | None = None,
+        abbreviations: Collection[str] | None = None,
         overwrite: bool = False,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
-        check_settings(threshold, newlines)
+        check_settings(
+            threshold,
+            "auto" if newlines is None else newlines,
+            () if abbreviations is None else abbreviations,
+        )
         add_extension()
         super().__init__(
             vocab,
@@ -49,17 +57,42 @@ class SentenceSegmenter(NetworkPipe):
             pretrained=pretrained,
             threshold=threshold,
             newlines=newlines,
+            abbreviations=abbreviations,
             overwrite=overwrite,
         )
 
     def predict(self, docs: Iterable[Doc]) -> list[Scores]:
         docs = list(docs)
         refuse_parsed(docs, self.name, "thai_sentseg")
-        texts = [doc.text for doc in docs]
+        passages = [Passage(d.text, words=words_of(d) if self.reads_tokens else ()) for d in docs]
+        return self._score(self.engine, passages)
+
+    def _score(self, engine: Engine, passages: Sequence[Passage]) -> list[Scores]:
+        texts = [passage.text for passage in passages]
         if self.reads_tokens:
-            return self.engine.score_given(texts, [words_of(doc) for doc in docs])
-        segmenter = Segmenter(self.engine, newlines=cast(Newlines, self.cfg["newlines"]))
+            return engine.score_given(texts, [passage.words for passage in passages])
+        settings = {name: self._setting(name) for name in ("newlines", "abbreviations")}
+        segmenter = Segmenter(engine, **settings)
         return list(segmenter.scores_many(texts, min(SMALLEST_PROBABILITY, self.threshold)))
+
+    def _setting(self, name: str) -> Any:
+        return getattr(self._file, name) if self.cfg[name] is None else self.cfg[name]
+
+    def _pretrained(self, source: str) -> Engine:
+        """A saved pipeline's settings go into the model, so that they are saved with it."""
+        if source in BUNDLED:
+            return super()._pretrained(source)
+        model, saved = ModelFile.load(source), saved_settings(source)
+        threshold, newlines, abbreviations = (
+            getattr(model, name) if saved.get(name) is None else saved[name]
+            for name in ("threshold", "newlines", "abbreviations")
+        )
+        check_settings(threshold, newlines, abbreviations)
+        return Engine(
+            replace(
+                model, threshold=threshold, newlines=newlines, abbreviations=tuple(abbreviations)
+            )
+        )
 
     @property
     def reads_tokens(self) -> bool:
@@ -68,14 +101,25 @@ class SentenceSegmenter(NetworkPipe):
 
     @property
     def threshold(self) -> float:
-        return self.cfg["threshold"] or self.engine.model.threshold
+        return self._setting("threshold")
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Scores]) -> None:
         for doc, found in zip(docs, scores, strict=True):
             set_starts(doc, found, threshold=self.threshold, overwrite=self.cfg["overwrite"])
 
     def _passages(self, examples: Iterable[Example]) -> list[Passage]:
-        return [training_passage(eg, with_words=self.reads_tokens) for eg in examples]
+        found = ((eg, training_passage(eg, with_words=self.reads_tokens)) for eg in examples)
+        labelled = [(example, passage) for example, passage in found if is_labelled(passage)]
+        passages, loaded = [passage for _, passage in labelled], self._loaded
+        if loaded is None:
+            return passages
+        only_starts = [marks_only_starts(example.reference) for example, _ in labelled]
+        return anchored(
+            passages,
+            only_starts,
+            lambda some: self._score(loaded, some) if some else [],
+            self.threshold,
+        )
 
     def _new_trainer(self, examples: Iterable[Example]) -> "Trainer":
         from ..training.bridge import Trainer

@@ -13,7 +13,8 @@ from thinc.api import Model
     default_config={
         "pretrained": "fast",
         "threshold": None,
-        "newlines": "auto",
+        "newlines": None,
+        "abbreviations": None,
         "overwrite": False,
         "model": {"@architectures": "spacy_sentseg.Network.v1"},
         "scorer": {"@scorers": "spacy_sentseg.BoundaryScorer.v1"},
@@ -26,11 +27,15 @@ def make_thai_sentseg(
     model: Model,
     pretrained: str | None,
     threshold: float | None,
-    newlines: str,
+    newlines: str | None,
+    abbreviations: list[str] | None,
     overwrite: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Callable[..., Any]:
-    from .component import SentenceSegmenter
+    from ..runtime.fork_guard import no_fork
+
+    with no_fork():  # a child could never finish another thread's import
+        from .component import SentenceSegmenter
 
     return SentenceSegmenter(
         nlp.vocab,
@@ -39,6 +44,7 @@ def make_thai_sentseg(
         pretrained=pretrained,
         threshold=threshold,
         newlines=newlines,
+        abbreviations=abbreviations,
         overwrite=overwrite,
         scorer=scorer,
     )

@@ -1,6 +1,6 @@
 """What the components over the paper's network share: weights, training steps and saving."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -50,15 +50,20 @@ class NetworkPipe(TrainablePipe):
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg = cfg
         self._engine: Engine | None = None
+        self._loaded: Engine | None = None
+        """The weights as they were before any training, unless that began from scratch."""
         self._trainer: Trainer | None = None
         self._optimizer: Optimizer | None = None
 
     def _passages(self, examples: Iterable[Example]) -> list[Passage]:
-        """What the present network learns from."""
+        """What the present network learns from. An example that marks nothing gives none."""
         raise NotImplementedError
 
     def _new_trainer(self, examples: Iterable[Example]) -> "Trainer":
         raise NotImplementedError
+
+    def _pretrained(self, source: str) -> Engine:
+        return load_engine(source)
 
     @property
     def engine(self) -> Engine:
@@ -69,7 +74,7 @@ class NetworkPipe(TrainablePipe):
             elif self.cfg["pretrained"] is None:
                 raise ValueError(f"'{self.name}' has no weights: {self.remedy}")
             else:
-                self._fill(load_engine(self.cfg["pretrained"]))
+                self._fill(self._pretrained(self.cfg["pretrained"]))
         return cast(Engine, self._engine)
 
     @property
@@ -87,7 +92,7 @@ class NetworkPipe(TrainablePipe):
                     f"'{self.name}' is configured with {key} = {value!r}, but its weights have "
                     f"{loaded.get(key)!r}. Remove it, or set `pretrained` to null and train"
                 )
-        self._engine, self._trainer = engine, None
+        self._engine, self._loaded, self._trainer = engine, engine, None
 
     def initialize(
         self,
@@ -105,7 +110,7 @@ class NetworkPipe(TrainablePipe):
             return
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         examples = corpus(nlp) if corpus and nlp else get_examples()
-        self._engine, self._trainer = None, self._new_trainer(examples)
+        self._engine, self._loaded, self._trainer = None, None, self._new_trainer(examples)
 
     def _training(self) -> "Trainer":
         if self._trainer is None:
@@ -122,11 +127,12 @@ class NetworkPipe(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """`drop` has no effect: the network's dropout rates are among its settings."""
+        """`drop` comes on top of the dropout rates among the network's settings."""
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
-        loss = self._training().backpropagate(self._passages(examples))
+        passages = self._passages(examples)
+        loss = self._training().backpropagate(passages, drop=drop) if passages else 0.0
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd not in (None, False):
             self.finish_update(sgd)
@@ -139,9 +145,19 @@ class NetworkPipe(TrainablePipe):
             self.finish_update(self._optimizer)
 
     def finish_update(self, sgd: Optimizer) -> None:
-        if self._trainer:
+        if self._trainer and self._trainer.has_gradients:
             self.model.finish_update(sgd)
             self._engine, self._optimizer = None, sgd
+
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+        """For an optimizer's averages. spaCy steps this generator itself, into and out of use."""
+        if self._optimizer is None or self._trainer is None:
+            yield
+            return
+        engine, self._engine = self._engine, None
+        with self.model.use_params(params):
+            yield
+        self._engine = engine
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.engine.model.to_bytes() if self._has_weights else b""

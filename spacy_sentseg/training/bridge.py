@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from thinc.api import ArgsKwargs, Model, Optimizer, PyTorchShim, PyTorchWrapper
+from thinc.api import ArgsKwargs, Model, Optimizer, PyTorchShim, PyTorchWrapper, torch2xp
+from thinc.backends import get_array_ops
 
 from ..corpora.passage import Passage
 from ..network.cvt import CrossViewSettings
 from ..network.settings import NetworkSettings
 from ..network.tagger import Tagger
-from ..runtime.model_file import ModelFile
+from ..runtime.model_file import ModelFile, ModelFileError
 from .batches import fit_featurizer, make_batches
 from .export import describe, export_tagger, import_tagger
-from .objective import Objective
+from .objective import Objective, more_dropout
 from .optimizers import rowwise_settings
 from .rowwise import Rowwise
 
@@ -35,6 +36,18 @@ class _RowwiseShim(PyTorchShim):
         updates.param_groups[0].update(settings)  # schedules change them
         updates.step()
         updates.zero_grad(set_to_none=True)
+        if optimizer.averages is not None:
+            self._average(optimizer)
+
+    def _average(self, optimizer: Any) -> None:
+        """Thinc's moving average, under the keys that the shim's `use_params` looks for."""
+        for name, tensor in self._model.state_dict().items():
+            key, weights = f"pytorch_{self.id}_{name}", torch2xp(tensor)
+            optimizer.nr_update[key] += 1
+            if key not in optimizer.averages:
+                optimizer.averages[key] = weights.copy()
+            ops: Any = get_array_ops(weights)
+            ops.update_averages(optimizer.averages[key], weights, optimizer.nr_update[key])
 
 
 def _convert_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
@@ -76,10 +89,22 @@ class Trainer:
 
     @classmethod
     def resume(cls, thinc_model: Model, file: ModelFile, labels: Sequence[str] = ()) -> "Trainer":
-        return cls(thinc_model, import_tagger(file), file, labels)
+        try:
+            tagger = import_tagger(file)
+        except RuntimeError as error:
+            raise ModelFileError("The model's settings do not describe its weights") from error
+        return cls(thinc_model, tagger, file, labels)
+
+    @property
+    def has_gradients(self) -> bool:
+        return any(weights.grad is not None for weights in self._tagger.parameters())
 
     def backpropagate(
-        self, passages: Sequence[Passage], cross_view: CrossViewSettings | None = None
+        self,
+        passages: Sequence[Passage],
+        cross_view: CrossViewSettings | None = None,
+        *,
+        drop: float = 0.0,
     ) -> float:
         """Add to the gradients, and give the loss."""
         file, total = self.file, 0.0
@@ -91,7 +116,8 @@ class Trainer:
             window=file.window,
             labels=self._labels,
         ):
-            loss, backpropagate = self._thinc_model.begin_update((batch, cross_view))
+            with more_dropout(self._tagger, drop):
+                loss, backpropagate = self._thinc_model.begin_update((batch, cross_view))
             backpropagate(np.ones_like(loss))
             total += loss.item()
         return total

@@ -1,5 +1,8 @@
 """What the paper's network minimises on a batch."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor, nn
 
@@ -16,6 +19,21 @@ def label_loss(tagger: Tagger, emissions: Tensor, batch: Batch) -> Tensor:
     else:
         distributions = (targets == torch.arange(n_tags, device=targets.device)).to(targets.dtype)
     return tagger.crf.loss(emissions, distributions, length_mask(emissions, batch.lengths))
+
+
+@contextmanager
+def more_dropout(network: nn.Module, rate: float) -> Iterator[None]:
+    """Each dropout layer also drops this share of what it would have kept."""
+    if not 0 <= rate < 1:
+        raise ValueError(f"dropout must be from 0 to below 1, not {rate!r}")
+    rates = {layer: layer.p for layer in network.modules() if isinstance(layer, nn.Dropout)}
+    for layer, own in rates.items():
+        layer.p = own + (1 - own) * rate
+    try:
+        yield
+    finally:
+        for layer, own in rates.items():
+            layer.p = own
 
 
 class Objective(nn.Module):

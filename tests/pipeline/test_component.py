@@ -3,7 +3,9 @@ import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
+from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given
@@ -12,6 +14,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.util import registry
 
 from spacy_sentseg import Segmenter, split
+from spacy_sentseg.pipeline import annotations
+from spacy_sentseg.runtime.engine import Scores
 from spacy_sentseg.runtime.model_file import ModelFile
 
 SENTENCES = ["ฉันถึงบ้านแล้วค่ะ", "คุณถึงหรือยังคะ"]
@@ -97,6 +101,42 @@ def test_a_saved_pipeline_needs_no_other_file(tmp_path):
     assert Segmenter(tmp_path / "saved").split(TEXT) == split(TEXT)
 
 
+def test_a_pipeline_saved_by_the_first_release_opens_whole(toy_passages, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # where its `pretrained` path leads nowhere
+    loaded = spacy.load(Path(__file__).parent / "released_pipeline")
+    assert loaded.get_pipe("thai_sentseg").threshold == 0.4
+    assert sentences(loaded("ผมซื้อ\nข้าวครับ")) == ["ผมซื้อ", "ข้าวครับ"]
+    for passage in toy_passages:
+        assert [
+            sentence.text_with_ws for sentence in loaded(passage.text).sents
+        ] == passage.sentences
+
+
+def test_settings_are_saved_and_pass_to_a_pipeline_that_starts_from_the_folder(tmp_path):
+    text = "It weighs ten kilogr. Nobody can\nlift it."
+    expected = ["It weighs ten kilogr. Nobody can", "lift it."]
+    first = pipeline(threshold=0.9, newlines="split", abbreviations=["kilogr."])
+    first.to_disk(tmp_path / "first")
+    second = pipeline(pretrained=str(tmp_path / "first"))
+    second.to_disk(tmp_path / "second")
+    plain = pipeline(pretrained=str(tmp_path / "first"), newlines="ignore", abbreviations=[])
+    assert sentences(plain(text)) == ["It weighs ten kilogr.", "Nobody can\nlift it."]
+    copies = [spacy.load(tmp_path / "first"), pickle.loads(pickle.dumps(second))]
+    shutil.rmtree(tmp_path / "first")
+    for copy in (first, second, *copies, spacy.load(tmp_path / "second")):
+        assert sentences(copy(text)) == expected
+        assert copy.get_pipe("thai_sentseg").threshold == 0.9
+
+
+def test_a_long_token_is_read_once_however_many_boundaries_it_holds(nlp, monkeypatch):
+    doc, read, clean = Doc(nlp.vocab, ["ก", " " + "ข" * 999]), [], annotations.clean
+    monkeypatch.setattr(annotations, "clean", lambda texts: read.extend(texts) or clean(texts))
+    scores = Scores(np.arange(3, 1000), np.ones(997))
+    annotations.set_starts(doc, scores, threshold=0.5, overwrite=False)
+    assert doc[1].is_sent_start
+    assert read == [" ", " ข"]
+
+
 def test_a_configured_architecture_must_match_the_weights():
     with pytest.raises(ValueError, match="lstm_width = 7"):
         pipeline(model={"settings": {"lstm_width": 7}})(TEXT)
@@ -107,7 +147,9 @@ def test_no_weights_is_an_error_that_names_the_remedy():
         pipeline(pretrained=None)(TEXT)
 
 
-@pytest.mark.parametrize("setting", [{"threshold": 2.0}, {"newlines": "keep"}])
+@pytest.mark.parametrize(
+    "setting", [{"threshold": 2.0}, {"newlines": "keep"}, {"abbreviations": ["."]}]
+)
 def test_a_bad_setting_fails_at_once(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         pipeline(**setting)

@@ -94,8 +94,31 @@ def test_cross_view_steps_change_the_weights_once_there_is_an_optimizer(toy_pass
         nlp.update(examples, sgd=optimizer)
 
 
+def test_the_dropout_of_training_reaches_the_network(toy_passages, tmp_path):
+    nlp = untrained(dropout=0.0)
+    examples = examples_of(nlp, toy_passages[:4], tmp_path)
+    nlp.initialize(lambda: examples)
+    losses = [nlp.update(examples, drop=p, sgd=False)["thai_sentseg"] for p in (0.0, 0.5, 0.0)]
+    assert losses[0] == losses[2] != losses[1]
+
+
+def test_averaged_weights_are_thincs_and_are_served_only_while_in_use(toy_passages, tmp_path):
+    nlp, optimizer = untrained(), Adam(0.02, use_averages=True)
+    examples = examples_of(nlp, toy_passages[:4], tmp_path)
+    nlp.initialize(lambda: examples)
+    component, steps = nlp.get_pipe("thai_sentseg"), []
+    for _ in range(2):
+        nlp.update(examples, sgd=optimizer)
+        steps.append(component.engine.model.transitions.between)
+    last = component.to_bytes()
+    with nlp.use_params(optimizer.averages):
+        averaged = component.engine.model.transitions.between
+    assert averaged == pytest.approx(steps[0] / 4 + 3 * steps[1] / 4, abs=1e-6)
+    assert component.to_bytes() == last == component._trainer.export().to_bytes()
+
+
 def test_accurate_cannot_be_trained_further(toy_passages, tmp_path):
     nlp = spacy.blank("th", config=OUR_TOKENIZER)
     nlp.add_pipe("thai_sentseg", config={"pretrained": "accurate"})
-    with pytest.raises(ValueError, match='Start from "fast"'):
+    with pytest.raises(ValueError, match='start from "fast"'):
         nlp.update(examples_of(nlp, toy_passages[:1], tmp_path))

@@ -1,8 +1,8 @@
 """`thai_sentseg_winnow`: the system of Charoenpornsawat and Sornlertlamvanich 2001."""
 
 import gzip
+import io
 import json
-import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
@@ -16,8 +16,9 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from ...corpora.passage import Passage
 from ...files import atomic_write
 from ...runtime.engine import Scores
-from ...runtime.model_file import ModelFileError
-from ..annotations import add_extension, labels_of, set_starts
+from ...runtime.model_file import ModelFileError, unpacked_limit
+from ..annotations import add_extension, set_starts
+from ..labels import is_labelled, labels_of
 from ..network_pipe import refuse_parsed
 from . import spaces
 from .learner import MEMORY, Winnow
@@ -76,7 +77,7 @@ class WinnowSegmenter(Pipe):
         examples = list(examples)
         validate_examples(examples, "WinnowSegmenter.update")
         system, losses = self.system, {} if losses is None else losses
-        passages = [labels_of(example.reference) for example in examples]
+        passages = filter(is_labelled, (labels_of(example.reference) for example in examples))
         tagged = (p if any(w.pos for w in p.words) else system.tagger.tag(p) for p in passages)
         losses[self.name] = losses.get(self.name, 0) + system.winnow.learn(*spaces.examples(tagged))
         return losses
@@ -90,10 +91,11 @@ class WinnowSegmenter(Pipe):
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         if bytes_data:
             try:
-                state = json.loads(gzip.decompress(bytes_data))
+                with gzip.open(io.BytesIO(bytes_data)) as file:
+                    state = json.loads(file.read(unpacked_limit(len(bytes_data))))
                 self._winnow = Winnow.from_dict(state["winnow"])
                 self._tagger = TrigramTagger.from_dict(state["tagger"])
-            except (OSError, EOFError, zlib.error, LookupError, TypeError, ValueError) as error:
+            except Exception as error:  # damage shows as any kind of error
                 raise ModelFileError(f"The saved '{self.name}' is damaged ({error})") from error
         return self
 
