@@ -267,6 +267,11 @@ commands:
       - ${vars.score} ${vars.data}/benchmark -o benchmarks/accuracy.json
       - ${vars.score} ${vars.data}/benchmark --remove-spaces 0.11 -o benchmarks/spaces_removed.json
       - ${vars.score} ${vars.data}/benchmark/pud.jsonl --sat-protocol -o benchmarks/pud_sat_protocol.json
+      - ${vars.score} ${vars.data}/native/test.jsonl.gz -o benchmarks/native.json
+      - ${vars.score} ${vars.data}/native/test.jsonl.gz --by-source -o benchmarks/native_by_kind.json
+      - ${vars.score} ${vars.data}/native/test.jsonl.gz --only-unspaced -o benchmarks/native_unspaced.json
+      - ${vars.score} ${vars.data}/benchmark/flores.jsonl --transcript no-spaces -o benchmarks/no_spaces.json
+      - ${vars.score} ${vars.data}/benchmark/flores.jsonl --transcript spaced-words -o benchmarks/spaced_words.json
 
   - name: time
     help: Record the speed of each interface. Keep the machine idle

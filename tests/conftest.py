@@ -7,7 +7,8 @@ import sentencepiece
 from hypothesis import settings
 
 from spacy_sentseg import Segmenter
-from spacy_sentseg.corpora import Passage
+from spacy_sentseg.corpora import Passage, read
+from spacy_sentseg.research.datasets.open_data import FLOOR_PERCENT, is_held_out
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -19,6 +20,13 @@ def shared_data():
     if not path.is_dir():
         pytest.skip("the corpora are not beside the checkout")
     return path
+
+
+@pytest.fixture(scope="session")
+def floor_passages():
+    """The model-labelled passages that the bundled models never learn from."""
+    path = Path(__file__).parents[1] / "spacy_sentseg" / "training" / "written.jsonl.gz"
+    return [passage for passage in read(path) if is_held_out(passage, FLOOR_PERCENT)]
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, echo
 
-from ..corpora import corpus_files, read
-from ..files import list_files, refuse_overwrite
+from ..corpora import read
+from ..files import refuse_overwrite
 from .options import CorpusFormatOption, EncodingOption
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ def adapt(
 
     if output.is_dir():
         output /= FILE_NAME
-    raw_files = list_files(unlabelled) if unlabelled else []
-    refuse_overwrite(output, [*corpus_files(sentences, format)[0], *raw_files, Path(model)])
+        refuse_overwrite(output, filter(None, (sentences, unlabelled, Path(model))))
     start = ModelFile.load(model)
     passages = read(sentences, format, encoding)
     result = fine_tune(

@@ -1,12 +1,14 @@
 """`sentseg evaluate`."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..corpora import corpus_files, read
+from ..corpora import Passage, corpus_files, read
 from ..files import STANDARD_STREAM, plain_name, to_json, write_lines
 from .options import (
     AbbreviationsOption,
@@ -23,6 +25,18 @@ from .tables import table
 
 if TYPE_CHECKING:
     from ..evaluation.report import Result
+
+
+class Transcript(Enum):
+    no_spaces = "no-spaces"
+    spaced_words = "spaced-words"
+
+
+def _by_source(passages: Iterable[Passage]) -> dict[str, list[Passage]]:
+    sets: dict[str, list[Passage]] = {}
+    for passage in passages:
+        sets.setdefault(re.split("[/_]", passage.source)[0], []).append(passage)
+    return sets
 
 
 def _named(paths: list[Path]) -> dict[str, Path]:
@@ -69,11 +83,21 @@ def evaluate(
     remove_spaces: Annotated[
         float, Option(min=0, max=1, help="The share of boundary spaces to remove, such as 0.11.")
     ] = 0.0,
+    transcript: Annotated[
+        Transcript | None, Option(help="Write the text as a speech recogniser does.")
+    ] = None,
+    only_unspaced: Annotated[
+        bool, Option("--only-unspaced", help="Count only where no space comes before the cut.")
+    ] = False,
+    by_source: Annotated[
+        bool, Option("--by-source", help="A set for each first word of the passages' sources.")
+    ] = False,
     seed: Annotated[int, Option(min=0, help="For --intervals and --remove-spaces.")] = 0,
     json: JsonOption = False,
     output: OutputOption = STANDARD_STREAM,
 ) -> None:
     """Score sentence boundaries against gold: precision, recall and F1."""
+    from ..corpora.spacing import with_spaced_words, without_spaces
     from ..evaluation import report
     from ..evaluation.peers import crfcut, every_space
     from ..evaluation.scoring import System
@@ -81,6 +105,11 @@ def evaluate(
     files = [file for path in paths for file in corpus_files(path, format)[0]]
     named = _named(paths if pool else files)
     sets = {name: list(read(path, format, encoding)) for name, path in named.items()}
+    if by_source:
+        sets = _by_source(passage for passages in sets.values() for passage in passages)
+    if transcript:
+        rewrite = without_spaces if transcript is Transcript.no_spaces else with_spaced_words
+        sets = {name: list(map(rewrite, passages)) for name, passages in sets.items()}
     systems: dict[str, System] = {
         name: make_segmenter(name, threshold, newlines, abbreviations).split_many for name in model
     }
@@ -92,6 +121,7 @@ def evaluate(
         use_intervals=intervals,
         use_sat_protocol=sat_protocol,
         spaces_removed=remove_spaces,
+        only_unspaced=only_unspaced,
         seed=seed,
     )
     if wants_json(json, output):

@@ -3,9 +3,9 @@
 import random
 import unicodedata
 from collections.abc import Sequence
-from itertools import accumulate
 
 from ..corpora.passage import Passage
+from ..corpora.spacing import remove_gaps
 
 SAT_SKIP_EVERY = 10
 """SaT's evaluation leaves every tenth gold boundary out of the count."""
@@ -21,15 +21,10 @@ def remove_spaces(passages: Sequence[Passage], share: float, *, seed: int = 0) -
     """Remove the whitespace at a share of the boundaries, drawn at random from the whole set."""
     if not 0 <= share <= 1:
         raise ValueError(f"the share of spaces to remove must be from 0 to 1, not {share}")
-    documents = [passage.sentences for passage in passages]
-    places = [(sentences, i) for sentences in documents for i in range(len(sentences) - 1)]
-    for sentences, i in random.Random(seed).sample(places, round(share * len(places))):
-        sentences[i] = sentences[i].rstrip()
-    return [
-        Passage(
-            "".join(sentences),
-            dict.fromkeys(accumulate(map(len, sentences[:-1])), 1.0),
-            source=passage.source,
-        )
-        for passage, sentences in zip(passages, documents, strict=True)
-    ]
+    places = [(n, at) for n, passage in enumerate(passages) for at in passage.boundaries]
+    gone: list[list[int]] = [[] for _ in passages]
+    for n, at in random.Random(seed).sample(places, round(share * len(places))):
+        while passages[n].text[at - 1].isspace():
+            at -= 1
+            gone[n].append(at)
+    return list(map(remove_gaps, passages, gone))

@@ -45,6 +45,7 @@ def evaluate(
     use_intervals: bool = False,
     use_sat_protocol: bool = False,
     spaces_removed: float = 0.0,
+    only_unspaced: bool = False,
     seed: int = 0,
 ) -> dict[str, Result]:
     """Each system's result. All of them get the same texts and the same resamples."""
@@ -61,7 +62,10 @@ def evaluate(
     skip_every = SAT_SKIP_EVERY if use_sat_protocol else None
     results = {}
     for name, system in systems.items():
-        blocks = [score_blocks(system, p, skip_every=skip_every) for p in prepared.values()]
+        blocks = [
+            score_blocks(system, p, skip_every=skip_every, only_unspaced=only_unspaced)
+            for p in prepared.values()
+        ]
         counts = dict(zip(sets, (sum(b, Counts()) for b in blocks), strict=True))
         if use_intervals:
             intervals, mean_interval = f1_intervals(blocks, seed=seed)

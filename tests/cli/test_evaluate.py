@@ -58,3 +58,25 @@ def test_files_of_one_name_stay_apart(sentseg, gold):
 def test_a_json_suffix_gives_json(sentseg, gold):
     sentseg("evaluate", gold, "--no-peers", "-o", "scores.json")
     assert list(json.loads(Path("scores.json").read_text())) == ["fast"]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("", {"graded": (1, 2, 3)}),
+        ("--by-source", {"news": (1, 2, 2), "chat": (0, 0, 1)}),
+        ("--only-unspaced", {"graded": (0, 0, 2)}),
+        ("--transcript no-spaces", {"graded": (0, 0, 3)}),
+        ("--transcript spaced-words", {"graded": (3, 4, 3)}),
+    ],
+)
+def test_other_views_of_a_graded_set(sentseg, options, expected):
+    records = [
+        {"source": "news_2020/1", "text": "แมว หมา นก ปลา", "starts": [[4, 0.95], [8, 0.3]]},
+        {"source": "news_2021/1", "text": "แมวหมา", "starts": [[3, 0.6]]},
+        {"source": "chat/1", "text": "นกปลา", "starts": [[2, 0.6]]},
+    ]
+    Path("graded.jsonl").write_text("\n".join(json.dumps(r | {"partial": False}) for r in records))
+    sets = json.loads(sentseg("evaluate", "graded.jsonl", "--json", *options.split()).stdout)
+    keys = ("true_positives", "predicted", "gold")
+    assert {n: tuple(map(s.get, keys)) for n, s in sets["every space"]["sets"].items()} == expected
