@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from spacy.language import Language
@@ -38,7 +37,7 @@ def make_cross_view(
     def unlabelled() -> Iterator[list[Passage]]:
         if path is None:
             raise ValueError("Cross-view training needs unlabelled text: pass --paths.raw")
-        rng = Random(0)
+        rng = supply.seeded_rng()
         pieces = supply.endless_unlabelled(path, rng)
         yield from supply.by_length(
             pieces, lambda piece: len(piece.text), rng, size=batch_length, buffer=_BUFFER

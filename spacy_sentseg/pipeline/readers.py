@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from random import Random
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -30,7 +29,7 @@ def make_corpus(
     """
     if augment and gold_words:
         raise ValueError("augment rewrites the text, so it cannot be used with gold_words")
-    rng = Random(0)
+    rng = supply.seeded_rng()
 
     def examples(nlp: Language) -> Iterator[Example]:
         if path is None:
@@ -64,7 +63,7 @@ def make_mixture(
     Making Docs would take longer than training on them, so the examples hold empty ones. They can
     train `thai_sentseg` and nothing else.
     """
-    rng = Random(0)
+    rng = supply.seeded_rng()
     taught = supply.endless_damaged(labelled, rng) if labelled else None
 
     def examples(nlp: Language) -> Iterator[Example]:
@@ -84,7 +83,7 @@ def make_batcher(
     size: int = 8000, buffer: int = 2000
 ) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
     """`spacy_sentseg.LengthBatcher.v1`: about `size` characters of examples of like length."""
-    rng = Random(0)
+    rng = supply.seeded_rng()
 
     def length(example: Example) -> int:
         return len(example.reference.user_data.get(PASSAGE_KEY, example.reference).text)

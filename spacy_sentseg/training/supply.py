@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
-from random import Random
+from random import Random, getrandbits
 from typing import TypeVar
 
 from ..corpora import Passage, corpus_files, read, read_raw
@@ -33,6 +33,11 @@ _QUANTITY = re.compile(r"\d [ก-๎]{2,9} ?$")
 _PIECE = re.compile(r"\S.{0,600}(?=\s|\Z)|\S{1,600}", re.DOTALL)
 
 T = TypeVar("T")
+
+
+def seeded_rng() -> Random:
+    """A generator that follows `[training] seed`, with which spaCy seeds Python's own."""
+    return Random(getrandbits(64))
 
 
 def rewritten(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
