@@ -7,10 +7,12 @@ from numbers import Integral
 
 import numpy as np
 
-from .blocks import BLOCK_LENGTH, MARGIN
+from .blocks import BLOCK_LENGTH
 from .cut_ranks import best_cut, rank_cuts
 from .engine import Scores
 from .span import Span
+
+MARGIN = 256
 
 Length = Callable[[str], int]
 Piece = tuple[Span, str]

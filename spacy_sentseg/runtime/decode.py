@@ -10,7 +10,7 @@ from ..text.characters import Floats, Ints
 Doubles = NDArray[np.float64]
 
 _LIMIT = 50.0
-_TOLERANCE = 1e-6
+_ONE = np.array(1.0)
 
 
 class Transitions(NamedTuple):
@@ -33,7 +33,8 @@ class BoundaryDecoder:
             (stay, enter), (leave, repeat) = transitions.between
             # A chain that scores each 1 by `_bias` and each pair of 1s by log(1 + `_pair`).
             self._bias = enter + leave - 2 * stay
-            self._pair = np.expm1(stay + repeat - enter - leave)
+            self._pair = np.array(np.expm1(stay + repeat - enter - leave))
+            self._both = np.array(self._pair + 1)
             # A paragraph's last token is followed by the next one's certain 1. Undo that.
             self._last = transitions.end[1] - transitions.end[0] - (repeat - enter)
 
@@ -48,18 +49,21 @@ class BoundaryDecoder:
         odds = np.exp(np.minimum(logits, _LIMIT))
         if self._chained:
             odds *= self._neighbours(odds)
-        return (odds / (1 + odds))[:-1]
+        return (odds / (odds + _ONE))[:-1]
 
     def _neighbours(self, odds: Doubles) -> Doubles:
         """The factor by which the rest of the chain multiplies each token's odds."""
         both_ways = np.concatenate((odds, odds[::-1]))
         factors = np.ones(len(both_ways))
+        earlier, before, after = both_ways[:-1], factors[:-1], factors[1:]
+        last = b""
         for _ in odds:
-            belief = both_ways[:-1] * factors[:-1]
-            new = belief / (1 + belief) * self._pair + 1
-            settled = np.abs(new / factors[1:] - 1).max() < _TOLERANCE
-            factors[1:] = new
-            if settled:
+            belief = earlier * before
+            belief += _ONE
+            np.divide(self._pair, belief, out=belief)
+            np.subtract(self._both, belief, out=after)
+            settled, last = last, after.astype(np.float32).tobytes()
+            if settled == last:
                 break
         return factors[: len(odds)] * factors[: len(odds) - 1 : -1]
 

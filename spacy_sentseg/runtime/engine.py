@@ -6,16 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..layout.page import Layout
+from ..layout.stage import lay_out
 from ..text.characters import Floats, Ints
-from ..text.clean import Newlines, clean
+from ..text.clean import clean
 from ..text.tokens import GivenWords, Tokens, tokenize
-from ..text.windows import batches, gather, windows
+from ..text.windows import Window, batches, gather, windows
 from .decode import BoundaryDecoder, Doubles
 from .model_file import ModelFile
-from .rules import apply_rules
+from .placing import place_cuts, pool_lines
+from .rules import apply_rules, read_prose
 from .session import Network, onnx_network
 
 _BATCH_TOKENS = 1536
+_UNREAD = -30.0
+"""The emission of tag 1 where the network is not asked."""
 
 
 class Scores(NamedTuple):
@@ -37,42 +42,52 @@ class Engine:
         self._n_tags = model.settings.get("n_tags", 2)
         self._decode = BoundaryDecoder(model.transitions if self._n_tags == 2 else None)
 
-    def emissions(self, tokens: Tokens) -> Floats:
-        """(tokens, tags), stitched together from overlapping windows."""
-        model = self.model
-        features = model.featurizer(tokens)
-        emissions = np.empty((len(features), self._n_tags), dtype=np.float32)
-        found = windows(tokens.paragraphs, size=model.window, margin=model.margin)
+    def emissions(self, tokens: Tokens, found: list[Window] | None = None) -> Floats:
+        """(tokens, tags), stitched together from overlapping windows: by default, all of them."""
+        features = self.model.featurizer(tokens)
+        emissions = np.zeros((len(features), self._n_tags), dtype=np.float32)
+        found = self._windows(tokens) if found is None else found
+        emissions[:, 1] = _UNREAD
         for group in batches(found, max_tokens=self._batch_tokens):
             rows = self._network(*gather(features, group))
             for row, (_, start, first, last) in zip(rows, group, strict=True):
                 emissions[first:last] = row[first - start : last - start]
         return emissions
 
-    def probabilities(self, tokens: Tokens) -> Doubles:
+    def probabilities(self, tokens: Tokens, found: list[Window] | None = None) -> Doubles:
         """That each token starts a sentence. Rounding hides the last bits of float arithmetic."""
-        return self._decode(self.emissions(tokens), tokens.paragraphs).round(4)
+        return self._decode(self.emissions(tokens, found), tokens.paragraphs).round(4)
 
-    def score(
-        self,
-        texts: Sequence[str],
-        newlines: Newlines = "auto",
-        at_least: float = 0.0,
-        abbreviations: tuple[str, ...] = (),
+    def score(self, texts: Sequence[str]) -> list[Scores]:
+        return self.score_layouts([lay_out(text) for text in texts])
+
+    def score_layouts(
+        self, layouts: Sequence[Layout], at_least: float = 0.0, abbreviations: tuple[str, ...] = ()
     ) -> list[Scores]:
-        text = clean(texts, newlines)
+        texts = [layout.prose for layout in layouts]
+        text = clean(texts)
         tokens = tokenize(text, self.model.featurizer.words)
-        probabilities = self.probabilities(tokens)
-        allowed = apply_rules(text, tokens, probabilities, abbreviations) & (
-            probabilities >= at_least
-        )
-        return by_text(texts, tokens.offsets[allowed], probabilities[allowed])
+        verdicts = apply_rules(read_prose(text, tokens, abbreviations))
+        offsets = place_cuts(layouts, text.text_starts, tokens, verdicts)
+
+        # A certain verdict is -1 or 1, so it can stand as the probability.
+        probabilities = verdicts.astype(np.float64)
+        flags = verdicts.tobytes()
+        wanted = [w for w in self._windows(tokens) if flags.find(0, w.first, w.last) >= 0]
+        if wanted:
+            probabilities = np.where(verdicts, probabilities, self.probabilities(tokens, wanted))
+        pool_lines(layouts, text.text_starts, tokens.offsets, probabilities)
+        allowed = (probabilities >= max(at_least, 0.0)).nonzero()[0]
+        return by_text(texts, offsets.take(allowed), probabilities.take(allowed))
 
     def score_given(self, texts: Sequence[str], given: Sequence[GivenWords]) -> list[Scores]:
         """For a model that reads the texts' own tokens. Any of them may start a sentence."""
         tokens = self.model.featurizer.tokenize(texts, given)
         probabilities = self.probabilities(tokens)
         return by_text(texts, tokens.offsets, probabilities)
+
+    def _windows(self, tokens: Tokens) -> list[Window]:
+        return windows(tokens.paragraphs, size=self.model.window, margin=self.model.margin)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Engine, (self.model,)

@@ -1,151 +1,357 @@
-"""The few things that are certain about a boundary. They overrule the network."""
+"""The few things that are certain about a boundary, as one table. They overrule the network."""
 
 import re
-import string
-import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.characters import EMOJI_RANGES, TABLE_SIZE, Kind, to_codes
+from ..text.characters import Codes, Ints, Kind, from_codes
 from ..text.clean import CleanText
+from ..text.thai import COMPLEMENT, POLITE
 from ..text.tokens import Tokens
-from .abbreviations import NEVER_LAST, is_abbreviation, pattern_of
-from .decode import Doubles
-
-_OPENERS, _CLOSERS = "([{“‘«「", ")]}”’»」"
-_LEADING_VOWELS = "เแโใไ"
-_CONSONANTS = "".join(map(chr, range(ord("ก"), ord("ฮ") + 1)))
-_THAI_MARKS = "".join(map(chr, (*range(0x0E2F, 0x0E3B), *range(0x0E45, 0x0E4F))))
-_EMOJI = "".join(f"{chr(first)}-{chr(last)}" for first, last in EMOJI_RANGES)
-
-# What may stand on each side of a cut, by what the cut falls on.
-_JOINED, _SPACE, _NEWLINE = 1, 2, 4
-_GAPS = np.full(len(Kind), _JOINED, dtype=np.uint8)
-_GAPS[Kind.SPACE], _GAPS[Kind.NEWLINE] = _SPACE, _NEWLINE
+from . import stops
+from .abbreviations import pattern_of
+from .foreign import find_foreign
+from .neighbours import CLOSERS, misfits
+from .series import find_series
 
 
-def _sides() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    before = np.full(TABLE_SIZE, _SPACE | _NEWLINE, dtype=np.uint8)
-    after = before.copy()
-    ends = _CONSONANTS + _THAI_MARKS + _CLOSERS + string.ascii_letters + string.digits + ".?!…"
-    before[to_codes(ends)] |= _JOINED
-    after[to_codes(_CONSONANTS + _LEADING_VOWELS + "“")] |= _JOINED
-    for first, last in EMOJI_RANGES:
-        before[first : last + 1] |= _JOINED
-        after[first : last + 1] = _NEWLINE  # emoji trail a sentence, unless they open a line
-    before[to_codes(_OPENERS + _LEADING_VOWELS + "\u0e31,")] = 0
-    combining = "".join(c for c in map(chr, range(0x300, 0x2100)) if unicodedata.combining(c))
-    after[to_codes(_THAI_MARKS + _CLOSERS + combining + ",;:%?!")] = 0
-    after[to_codes(".…")] = _NEWLINE
-    return before, after
+class Verdict(IntEnum):
+    NEVER = -1
+    JUDGED = 0
+    """By the network, whatever a later rule says."""
+    ALWAYS = 1
 
 
-_BEFORE, _AFTER = _sides()
+class Prose(NamedTuple):
+    """What the rules read. The position of a cut at a space is the space's own."""
 
-# In clean text all whitespace is one space, and a cut at a space is the space's own position.
-_WORD_END = "(?![ก-ฮะ-ฺ็-๎])"
-_STOP = re.compile(rf"""[.?!。][.?!]*(?P<closers>["'{re.escape(_CLOSERS)}]*)(?: ?[{_EMOJI}])*""")
-_LAST_WORD = re.compile(r"[A-Za-z.]*[A-Za-z]\Z|[ก-๎.]*[ก-๎]\Z|\d+\Z")
-_NEXT_UNIT = re.compile(r"\d (?=(?:[ก-ฮ]{1,3}|มี|มิ|เม)\.)")
-_PARTICLE = re.compile(f"ค(?:รับ|่ะ|(?:ะ|ับ|ร้าบ){_WORD_END})|นะ(?!โม)|จ[้๊]ะ")
-_POLITE = ("ครับ", "ค่ะ", "คะ")
-_CLOSING_QUOTE = re.compile(r"""["'](?![^ ])""")
-_SILENT = re.compile("์")
-_URL = re.compile(r"://[^ ]+")
-_BULLET = r"[-–•●○▪■◦*]"
-_LIST_MARKER = re.compile(rf" (?:{_BULLET}(?!\d|{_BULLET})|\(?(?:\d\d?|[ก-งa-e])(?:\)|\.(?= )))")
-_SPELLED_OUT = re.compile(r"[ก-๎]*[ะ-ูเ-ไ็-์][ก-๎]*")
-
-
-def apply_rules(
-    text: CleanText, tokens: Tokens, probabilities: Doubles, abbreviations: tuple[str, ...]
-) -> NDArray[np.bool_]:
-    """Set certain boundaries to 1 in `probabilities`, and say which tokens may start a sentence."""
-    positions = tokens.positions
-    gaps = _GAPS.take(tokens.types)
-    before = _BEFORE.take(text.codes.take(positions - 1), mode="clip")
-    after = _AFTER.take(text.codes.take(positions + (gaps != _JOINED)), mode="clip")
-    allowed = (before & after & gaps) != 0
-
-    forbidden, forced = _stops(text.text, tokens)
-    forbidden += _inside_phrases(text.text)
-    if abbreviations:
-        for match in pattern_of(abbreviations).finditer(text.text):
-            forbidden += range(match.start() + 1, match.end() + 1)
-    lines = positions[gaps == _NEWLINE].tolist()
-    forced += [position for position in lines if text.text.endswith(_POLITE, 0, position)]
-    items = [position for position in lines if _LIST_MARKER.match(text.text, position)]
-    for position in (*items, *positions.take(tokens.paragraphs[:-1]).tolist()):
-        if marker := _LIST_MARKER.match(text.text, position):
-            forbidden.append(marker.end())
-
-    if forbidden or forced or items:
-        verdicts = np.zeros(len(text.codes) + 1, dtype=np.int8)
-        verdicts[forced] = 1
-        verdicts[forbidden] = -1
-        verdicts[items] = 2
-        verdicts = verdicts.take(positions)
-        allowed = (allowed & (verdicts >= 0)) | (verdicts == 2)
-        probabilities[verdicts > 0] = 1
-    allowed[tokens.paragraphs[:-1]] = True
-    return allowed
+    text: str
+    """Clean text, in which a newline stands before each paragraph and nowhere else."""
+    codes: Codes
+    tokens: Tokens
+    openings: Ints
+    """The positions of those newlines."""
+    stops: list[stops.Stop]
+    labels: list[tuple[int, int]]
+    """The numbers of sections and items that count upwards within a paragraph."""
+    foreign: list[slice]
+    abbreviations: tuple[str, ...]
 
 
-def _inside_phrases(text: str) -> list[int]:
-    """Positions before a particle, a closing quote, a unit or a silent letter, or inside a URL."""
-    found = []
+Finder = Callable[[Prose], Iterable[int | slice | Ints]]
+"""Gives the positions to which a rule applies."""
+
+
+class Rule(NamedTuple):
+    name: str
+    verdict: Verdict
+    find: Finder
+    reason: str
+    example: str
+    """A text in which this rule decides the place marked ‖. The tests check that it does."""
+
+
+def _matches(pattern: str, place: Callable[[re.Match[str]], int | slice], signs: str) -> Finder:
+    """Every match holds one of the `signs`, which are much quicker to look for."""
+    finditer = re.compile(pattern).finditer
+
+    def find(prose: Prose) -> Iterable[int | slice]:
+        for sign in signs:
+            if sign in prose.text:
+                return map(place, finditer(prose.text))
+        return ()
+
+    return find
+
+
+def _after(pattern: str, signs: str) -> Finder:
+    return _matches(pattern, re.Match.end, signs)
+
+
+def _before(pattern: str, signs: str) -> Finder:
+    """At the start of each match, or at the space before it."""
+    return _matches(pattern, lambda m: m.start() - (m.string[m.start() - 1] == " "), signs)
+
+
+def _at_stops(holds: Callable[[stops.Stop], bool]) -> Finder:
+    return lambda prose: prose.stops and [stop.end for stop in prose.stops if holds(stop)]
+
+
+def _own_abbreviations(prose: Prose) -> list[slice]:
+    found = pattern_of(prose.abbreviations).finditer(prose.text) if prose.abbreviations else ()
+    return [slice(match.start() + 1, match.end() + 1) for match in found]
+
+
+def _foreign_line_breaks(prose: Prose) -> list[Ints]:
+    tokens = prose.tokens
+    return [tokens.positions[tokens.types == Kind.NEWLINE.value]] if prose.foreign else []
+
+
+_STOPS = "。｡។៕။।॥؟۔።։?!"
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_NOT_A_LONGER_WORD = (
+    "(?!แนน|เน|นอง|น้า|นึง|นิ้ง|นน|มำ|มึก|ยั้น|เยอ|ไขว่|ค้อย|คาน|คึง|ใน"
+    "|ข้อง|ขัน|ค้อน|คั่ง|คา|แค|ใจ|ที่|อก|โม|แน่ง|จ๋า|ทิง|เอ๋)"
+)
+_PARTICLE = re.compile(
+    rf"ค(?:รับ|่ะ|ร้าบ|ะ{_NOT_A_LONGER_WORD}|ับ{_NOT_A_LONGER_WORD})"
+    rf"|นะ{_NOT_A_LONGER_WORD}|จ[้๊]ะ{_NOT_A_LONGER_WORD}"
+)
+
+
+def _particles(prose: Prose) -> Iterator[int]:
+    text = prose.text
     for match in _PARTICLE.finditer(text):
         start = match.start() - (text[match.start() - 1] == " ")
-        if text[start - 1] not in '?!."”':  # after those it is an answer: "yes"
-            found.append(start)
-    found += [match.start() - 1 for match in _CLOSING_QUOTE.finditer(text)]
-    found += [match.end() - 1 for match in _NEXT_UNIT.finditer(text)]
-    for match in _SILENT.finditer(text):
-        found.append(match.start() - 1 - (text[match.start() - 1] in "\u0e34\u0e38"))
-    for match in _URL.finditer(text):
-        found += range(*match.span())
-    return found
+        if text[start - 1] not in '?!."”' and not text.endswith(("ครับ ", "คะ "), 0, start + 1):
+            yield start
 
 
-def _stops(text: str, tokens: Tokens) -> tuple[list[int], list[int]]:
-    """Positions after punctuation where a cut is forbidden, and those where it is certain."""
-    forbidden: list[int] = []
-    forced: list[int] = []
-    for stop in _STOP.finditer(text):
-        verdict = _judge_stop(text, stop, tokens)
-        if verdict is not None:
-            (forced if verdict else forbidden).append(stop.end())
-    return forbidden, forced
+_MONTHS = r"(?:ม\.ค|ก\.พ|มี\.ค|เม\.ย|พ\.ค|มิ\.ย|ก\.ค|ส\.ค|ก\.ย|ต\.ค|พ\.ย|ธ\.ค)"
+_UNITS = r"(?:น|บ|ม|ก|ล|กม|ซม|มม|กก|มก|มล|ชม|ลบ|ตร|จ|อ|ต|ถ|ซ|[พค]\.ศ)"
+
+RULES = (
+    Rule(
+        "paragraph",
+        Verdict.ALWAYS,
+        lambda prose: [prose.openings],
+        "The layout has parted the text here: at a blank line, a heading, an item or a row.",
+        "หัวข้อข่าว\n\n‖และเนื้อหา",
+    ),
+    Rule(
+        "user's abbreviation",
+        Verdict.NEVER,
+        _own_abbreviations,
+        "The user has said that this dot ends no sentence.",
+        "It weighs ten kilogr. ‖Nobody can lift it",
+    ),
+    Rule(
+        "address",
+        Verdict.NEVER,
+        _matches(
+            r"[:.](?:(?<=:)//|(?<=www\.)|(?<=\.)(?:com|org|net|th|io)/)[^ \n]+",
+            lambda match: slice(match.start() + 1, match.end()),
+            "/w",
+        ),
+        "A web address may hold Thai words, dots and question marks.",
+        "ดูที่ www.example.org/ค้นหา?‖คำ=ฝน",
+    ),
+    Rule(
+        "another script's stop",
+        Verdict.ALWAYS,
+        _after(
+            rf"[{_STOPS}](?:(?<![?!])|(?<=[{_CJK}].))(?<!។ល។)[。?!]*+"
+            rf"[{re.escape(CLOSERS)}]*+(?!/|ល។|(?<=[」』])[とっ]|[,、])",
+            _STOPS,
+        ),
+        "Chinese, Japanese, Khmer, Burmese and others have a mark that only ends sentences.",
+        "今天下雨。‖我们在家。",
+    ),
+    Rule(
+        "glued turn",
+        Verdict.ALWAYS,
+        _after(rf"{POLITE}(?=[A-Z][ -~]{{1,24}}+[ก-๎]{{8}})", "ค"),
+        "Two replies of a language model are often joined with no space.",
+        "รอสักครู่นะครับ‖Wi-Fi ของคุณใช้งานได้แล้ว",
+    ),
+    Rule(
+        "excellency",
+        Verdict.JUDGED,
+        _before("ฯพณฯ", "ฯ"),
+        "This is the one word that begins with ฯ and may open a sentence.",
+        "พิธีเริ่มแล้ว ‖ฯพณฯ เดินทางมาถึง",
+    ),
+    Rule(
+        "neighbours",
+        Verdict.NEVER,
+        lambda prose: [misfits(prose.codes, prose.tokens)],
+        "No cut parts a cluster, a number or a Latin word, follows an opening bracket or a comma, "
+        "or comes before ๆ, a closing bracket or trailing emoji.",
+        "เดินช้า ‖ๆ หน่อย",
+    ),
+    Rule(
+        "silent letter",
+        Verdict.NEVER,
+        _matches("์", lambda m: m.start() - 1 - (m.string[m.start() - 1] in "\u0e34\u0e38"), "์"),
+        "A letter under ์ ends the syllable before it.",
+        "เขาเป็นแชม‖ป์โลก",
+    ),
+    Rule(
+        "particle",
+        Verdict.NEVER,
+        _particles,
+        "A final particle ends the words before it. After a question it is an answer: yes.",
+        "ขอบคุณมาก ‖ครับ",
+    ),
+    Rule(
+        "complement",
+        Verdict.NEVER,
+        _after(rf"{POLITE}(?= ?{COMPLEMENT})", "ค"),
+        "A speaker may put a particle between a verb and what is asked or said.",
+        "ขอถามหน่อยค่ะ ‖ว่ารถออกกี่โมง",
+    ),
+    Rule(
+        "answer",
+        Verdict.NEVER,
+        _after(r"\n(?:ครับ|ค่ะ)(?= )", "ค"),
+        "A particle that opens a line is a yes, which leads into the answer.",
+        "ว่างไหมคะ\nค่ะ ‖ว่างค่ะ",
+    ),
+    Rule(
+        "dependent clause",
+        Verdict.NEVER,
+        _before("เพื่อ(?!น)(?<=[ก-๎].{5})(?<!ครับ.{5})(?<!ะ.{5})", "ื"),
+        "With no space or particle before it, a clause of purpose belongs to the words before.",
+        "เราออกแต่เช้า‖เพื่อหนีรถติด",
+    ),
+    Rule(
+        "closing quote",
+        Verdict.NEVER,
+        _before(r"""["'](?![^ \n])""", "\"'"),
+        "A straight quote with no word after it closes a quotation.",
+        'เขาบอกว่า "ไม่ไป ‖" แล้ว',
+    ),
+    Rule(
+        "unit",
+        Verdict.NEVER,
+        _before(rf" (?<=\d )(?:{_MONTHS}|{_UNITS})\.(?![ตอท]\.|ส\.|ร\.ว)", "."),
+        "A number goes with the short form of a unit, a month or a part of an address.",
+        "เริ่มเวลา 9.30 ‖น. ตรง",
+    ),
+    Rule(
+        "list of references",
+        Verdict.NEVER,
+        _before(r"\((?:(?<=\d\) .)\d\d?\)(?! ?[ก-๎](?<! [หแ]))|(?<=\d .)\d\d?\) \()", "("),
+        "Numbers in brackets, one after another, refer to the parts of a law.",
+        "ตามมาตรา ๙ (๑) ‖(๒) และ (๓)",
+    ),
+    Rule(
+        "label of a section",
+        Verdict.NEVER,
+        lambda prose: [end for _, end in prose.labels],
+        "A section's or an item's number belongs to its words.",
+        "ข้อ 1 ผู้เช่าต้องจ่ายค่าเช่าทุกเดือน ข้อ 2 ‖ห้ามเลี้ยงสัตว์",
+    ),
+    Rule(
+        "next section",
+        Verdict.ALWAYS,
+        lambda prose: [start for start, _ in prose.labels],
+        "Sections and items that are numbered in order each begin a unit, even in one line.",
+        "ข้อ 1 ผู้เช่าต้องจ่ายค่าเช่าทุกเดือน ‖ข้อ 2 ห้ามเลี้ยงสัตว์",
+    ),
+    Rule(
+        "title",
+        Verdict.NEVER,
+        _at_stops(stops.follows_title),
+        "A name always follows a title.",
+        "พบกับ ดร. ‖สมมุติ",
+    ),
+    Rule(
+        "item number",
+        Verdict.NEVER,
+        _at_stops(stops.follows_item_number),
+        "In Thai, a dot after a small number marks an item.",
+        "ต้องใช้ 1. ‖บัตรประชาชน",
+    ),
+    Rule(
+        "abbreviation",
+        Verdict.NEVER,
+        _at_stops(stops.abbreviation_goes_on),
+        "After an abbreviation, a number, a small letter or a name goes on with the sentence.",
+        "เขาเกิดเมื่อ พ.ศ. ‖2510",
+    ),
+    Rule(
+        "speech tag",
+        Verdict.NEVER,
+        _at_stops(stops.precedes_speech_tag),
+        "The words that say who spoke belong to the quotation.",
+        '"ระวัง!" ‖แม่ตะโกนเสียงดัง',
+    ),
+    Rule(
+        "name or sound",
+        Verdict.NEVER,
+        lambda prose: [
+            slice(stop.end - len(stop.word) * stop.is_thai - 2, stop.end + 1)
+            for stop in prose.stops
+            if stops.is_part_of_a_name(stop)
+        ],
+        "An exclamation mark may belong to a name or a sound in the middle of a sentence.",
+        "มีเสียงดัง โครม! ‖มาจากในครัว",
+    ),
+    Rule(
+        "two quotations",
+        Verdict.ALWAYS,
+        _at_stops(stops.parts_two_quotes),
+        "One finished quotation after another is a new turn.",
+        "“หนาวไหม?” ‖“ไม่เลย”",
+    ),
+    Rule(
+        "question or cry",
+        Verdict.ALWAYS,
+        _at_stops(stops.ends_a_question_or_cry),
+        "A question mark or an exclamation mark after a word ends the sentence.",
+        "เธอจะกลับเมื่อไร? ‖ฉันยังไม่รู้เลย",
+    ),
+    Rule(
+        "full stop",
+        Verdict.ALWAYS,
+        _at_stops(stops.ends_a_word),
+        "So does a dot after a word that is no abbreviation.",
+        "ฝนหยุดแล้ว. ‖เรากลับบ้านได้",
+    ),
+    Rule(
+        "stop and capital",
+        Verdict.ALWAYS,
+        _at_stops(stops.ends_a_foreign_sentence),
+        "Outside Thai, any other stop ends a sentence if a capital follows.",
+        "He turned 18. ‖Then he left.",
+    ),
+    Rule(
+        "line break",
+        Verdict.JUDGED,
+        _foreign_line_breaks,
+        "A line break that the layout could not settle may end a sentence in any script.",
+        "Opening hours of the shop\n‖Closed on public holidays",
+    ),
+    Rule(
+        "another script",
+        Verdict.NEVER,
+        lambda prose: prose.foreign,
+        "The network knows Thai alone. Other scripts are cut at their punctuation.",
+        "Last week ‖Peter told me so",
+    ),
+)
+"""In order of precedence: the first rule that names a position decides it."""
+
+_LAST_FIRST = [(rule.find, rule.verdict.value) for rule in reversed(RULES)]
 
 
-def _judge_stop(text: str, stop: re.Match[str], tokens: Tokens) -> bool | None:
-    """Whether a sentence ends with this punctuation, or None if the network is to say."""
-    start, end = stop.span()
-    spaced = text.startswith(" ", end)
-    following = text[end + spaced : end + spaced + 1]
-    if stop["closers"]:  # speech may go on after its closing quote: "...?" she asked
-        return True if spaced and following in ('"', "“") else None
-    found = _LAST_WORD.search(text, max(0, start - 16), start)
-    if not found or following.islower():
-        return False if found and found[0].isascii() and text[start] == "." else None
-    word = found[0]
-    if text[start] != ".":
-        brand = word.isascii() and word[0].isupper() and not following.isascii()  # Yahoo!
-        return None if word.isdigit() or brand else True
-    if text.startswith("..", start):
-        return None
-    if word.isdigit():  # the number of an item, or a sentence that ends in a number
-        item = len(word) <= 2 and text[found.start() - 1] == " " and not following.isascii()
-        return False if item or not spaced else None
-    if not word.isascii():
-        # Thai has no space before an abbreviation, so the last token stands for the last word.
-        token_start = tokens.positions[tokens.positions.searchsorted(start) - 1]
-        piece = text[max(token_start, found.start()) : start]
-        if "." in word[-4:] or len(piece) < 3 or not _SPELLED_OUT.fullmatch(piece):
-            title = NEVER_LAST.search(word)
-            return False if title or not spaced or following.isdigit() else None
-        word = piece
-    if is_abbreviation(word):
-        return False if NEVER_LAST.search(word) or not spaced or following.isdigit() else None
-    return True if spaced else None
+def read_prose(text: CleanText, tokens: Tokens, abbreviations: tuple[str, ...] = ()) -> Prose:
+    openings = tokens.positions.take(tokens.paragraphs[:-1])
+    codes = text.codes.copy()
+    codes[openings] = ord("\n")
+    parted = from_codes(codes)
+    found = stops.find_stops(parted, tokens.positions)
+    return Prose(
+        parted,
+        text.codes,
+        tokens,
+        openings,
+        found,
+        find_series(parted),
+        find_foreign(parted),
+        abbreviations,
+    )
+
+
+def apply_rules(prose: Prose) -> NDArray[np.int8]:
+    """The verdict on each token."""
+    verdicts = np.zeros(len(prose.text) + 1, dtype=np.int8)
+    for find, verdict in _LAST_FIRST:
+        for place in find(prose):
+            verdicts[place] = verdict
+    return verdicts.take(prose.tokens.positions)

@@ -1,29 +1,22 @@
 """Split text into sentences, with neither spaCy nor torch."""
 
 import os
-from collections import deque
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Collection, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import AsyncIterable, AsyncIterator, Collection, Iterable, Iterator
 from functools import cache
-from typing import TypeVar
-
-import numpy as np
+from itertools import starmap
 
 from ..text.clean import Newlines
-from .blocks import BLOCK_LENGTH, Block, blocks, text_blocks
 from .chunks import Length, Limit, chunk
 from .engine import Engine, Scores
 from .fingerprint import fingerprint
 from .model_file import BUNDLED, ModelFile
+from .sentences import join_sentences, sentences_of, spans_of
 from .settings import check_settings, saved_settings
 from .span import Span
 from .stream import LOOK_AHEAD, MAX_LENGTH, Stream
+from .text_scorer import TextScorer
 
 MAX_THREADS = 256
-_MAX_GROUP = 1024
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 
 @cache
@@ -40,9 +33,10 @@ class Segmenter:
     """A Thai sentence splitter. It can be shared by threads, forked and pickled.
 
     `model` is "fast", "accurate" or a path. A sentence starts wherever its probability reaches
-    `threshold`, by default the model's own; a lower one gives clauses. With `newlines="auto"` blank
-    lines and list items split and the model judges other line breaks; "split" cuts at every line
-    break and "ignore" reads each as a space. `threads` share the work of long or many texts.
+    `threshold`; a lower one gives clauses. With `newlines="auto"` each line break is judged by the
+    lines around it; "split" cuts at every one and "ignore" reads each as a space. No sentence ends
+    at the dot of one of the `abbreviations`. A setting that is not given is that of the saved
+    pipeline, if `model` is one, or else the default. `threads` share long or many texts.
     """
 
     def __init__(
@@ -83,52 +77,33 @@ class Segmenter:
 
     def split(self, text: str) -> list[str]:
         """Sentences that join back to `text`. Whitespace stays with the sentence before it."""
-        return next(self.split_many([text]))
+        return sentences_of(text, self._scorer.one(text, self.threshold))
 
     def split_many(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        return (
-            [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
-            if text
-            else []
-            for text, cuts, _ in self._cuts(texts)
-        )
+        return starmap(sentences_of, self._scorer.many(_many(texts), self.threshold))
 
     def spans(self, text: str) -> list[Span]:
-        return next(self.spans_many([text]))
+        return spans_of(text, self._scorer.one(text, self.threshold))
 
     def spans_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
-        return (
-            list(map(Span, [0, *cuts], [*cuts, len(text)], [1.0, *chances])) if text else []
-            for text, cuts, chances in self._cuts(texts)
-        )
+        return starmap(spans_of, self._scorer.many(_many(texts), self.threshold))
 
     def scores(self, text: str) -> Scores:
         """Every place where a sentence could start, however unlikely."""
-        return next(self.scores_many([text]))
+        return self._scorer.one(text, 0.0)
 
     def scores_many(self, texts: Iterable[str], at_least: float = 0.0) -> Iterator[Scores]:
-        return (scores for _, scores in self._by_text(_many(texts), at_least))
+        return (scores for _, scores in self._scorer.many(_many(texts), at_least))
 
     def read(self, fragments: Iterable[str]) -> Iterator[tuple[Span, str]]:
         """The spans and sentences of one text of any length, without holding it in memory."""
-        start, probability = 0, 1.0
-        parts: list[str] = []
-        for own, scores in self.read_scores(fragments, self.threshold):
-            done = 0
-            for cut, chance in zip(*(column.tolist() for column in scores), strict=True):
-                sentence = "".join((*parts, own[done:cut]))
-                yield Span(start, start + len(sentence), probability), sentence
-                start, probability, parts, done = start + len(sentence), chance, [], cut
-            parts.append(own[done:])
-        if sentence := "".join(parts):
-            yield Span(start, start + len(sentence), probability), sentence
+        return join_sentences(self.read_scores(fragments, self.threshold))
 
     def read_scores(
         self, fragments: Iterable[str], at_least: float = 0.0
     ) -> Iterator[tuple[str, Scores]]:
         """One text, part by part, each with its scores by offsets from the part's own start."""
-        for block, scores in self._by_block(blocks(fragments), at_least):
-            yield block.text[block.begin : block.end], scores
+        return ((part.text, part.scores) for part in self._scorer.read(fragments, at_least))
 
     def chunks(
         self, text: str, max_length: int = 500, length: Length = len, overlap: int = 0
@@ -175,81 +150,15 @@ class Segmenter:
         """`stream` for asyncio. The network runs in a worker thread."""
         return Stream(self.scores_many, self.threshold, look_ahead, max_length).arun(fragments)
 
-    def _cuts(self, texts: Iterable[str]) -> Iterator[tuple[str, list[int], list[float]]]:
-        return (
-            (text, offsets.tolist(), probabilities.tolist())
-            for text, (offsets, probabilities) in self._by_text(_many(texts), self.threshold)
-        )
-
-    def _by_text(self, texts: Iterable[str], at_least: float) -> Iterator[tuple[str, Scores]]:
-        waiting: deque[str] = deque()
-
-        def all_blocks() -> Iterator[Block]:
-            for text in texts:
-                waiting.append(text)
-                yield from text_blocks(text)
-
-        parts, base = [], 0
-        for block, scores in self._by_block(all_blocks(), at_least):
-            if base or not block.is_last:
-                parts.append((scores.offsets + base, scores.probabilities))
-                base += block.end - block.begin
-            if block.is_last:
-                if parts:
-                    scores = Scores(*map(np.concatenate, zip(*parts, strict=True)))
-                    parts, base = [], 0
-                yield waiting.popleft(), scores
-
-    def _by_block(self, found: Iterable[Block], at_least: float) -> Iterator[tuple[Block, Scores]]:
-        def score(group: list[Block]) -> list[tuple[Block, Scores]]:
-            texts = [block.text for block in group]
-            scored = self.engine.score(texts, self.newlines, at_least, self.abbreviations)
-            return [(b, _own_part(b, scores)) for b, scores in zip(group, scored, strict=True)]
-
-        mapped = (
-            map(score, _groups(found))
-            if self.threads == 1
-            else _map_in_threads(score, _groups(found), self.threads)
-        )
-        for results in mapped:
-            yield from results
+    @property
+    def _scorer(self) -> TextScorer:
+        return TextScorer(self.engine, self.newlines, self.abbreviations, self.threads)
 
 
 def _many(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise TypeError(f"texts must be an iterable of str, not one {type(texts).__name__}")
     return texts
-
-
-def _own_part(block: Block, scores: Scores) -> Scores:
-    if block.is_last and not block.begin:
-        return scores
-    first, last = scores.offsets.searchsorted([block.begin, block.end])
-    return Scores(scores.offsets[first:last] - block.begin, scores.probabilities[first:last])
-
-
-def _groups(found: Iterable[Block]) -> Iterator[list[Block]]:
-    group, size = [], 0
-    for block in found:
-        group.append(block)
-        size += len(block.text)
-        if size >= BLOCK_LENGTH or len(group) == _MAX_GROUP:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
-
-
-def _map_in_threads(function: Callable[[T], U], items: Iterable[T], threads: int) -> Iterator[U]:
-    """In order, reading only a little ahead. The pool ends with the call, so a fork is safe."""
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[U]] = deque()
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
 
 def split(

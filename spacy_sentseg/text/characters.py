@@ -45,6 +45,15 @@ _INVISIBLE_RANGES = (
 )
 
 
+def _character_class(ranges: tuple[tuple[int, int], ...]) -> str:
+    return "".join(rf"\U{first:08x}-\U{last:08x}" for first, last in ranges)
+
+
+EMOJI = _character_class(EMOJI_RANGES)
+"""For use between the brackets of a regular expression, as is `BLANKS`."""
+BLANKS = SPACES + NEWLINES + _character_class(_INVISIBLE_RANGES)
+
+
 def to_codes(text: str) -> Codes:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
 

@@ -15,7 +15,12 @@ Newlines = Literal["auto", "split", "ignore"]
 PARAGRAPH = 2
 """This many line breaks in one run of whitespace open a paragraph."""
 
-_BREAKS_PER_NEWLINE = {"auto": 1, "split": PARAGRAPH, "ignore": 0}
+BREAK = "\u2029"
+"""The paragraph separator, which opens one by itself."""
+
+_BREAKS = (KINDS == Kind.NEWLINE).astype(np.uint8)
+_BREAKS[ord(BREAK)] = PARAGRAPH
+_SPACE, _INVISIBLE = np.uint8(Kind.SPACE), np.uint8(Kind.INVISIBLE)
 _DECOMPOSED_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)\u0e32")
 
 
@@ -30,6 +35,9 @@ def _folding() -> Codes:
 
 
 _FOLDING = _folding()
+_MARKS = np.full(0x0E50, 0xFFFFFFFF, dtype="<u4")
+"""The code of each Thai mark, and for all else a number that is no code."""
+_MARKS[to_codes("ัำิีึืุู็่้๊๋์")] = to_codes("ัำิีึืุู็่้๊๋์")
 
 
 class CleanText(NamedTuple):
@@ -47,23 +55,24 @@ class CleanText(NamedTuple):
     text_starts: list[int]
 
 
-def clean(texts: Sequence[str], newlines: Newlines = "auto") -> CleanText:
+def clean(texts: Sequence[str]) -> CleanText:
     """Collapse whitespace, drop invisible characters and undo look-alike spellings.
 
     Each text opens a paragraph, and no later step looks past a paragraph's ends.
     """
     # Each replacement keeps the length, padding with a character that is dropped below.
-    joined = " ".join(("", *texts)).replace("\r\n", " \n").replace("เเ", "แ\u200b")
+    joined = BREAK.join(("", *texts)).replace("\r\n", " \n").replace("เเ", "แ\u200b")
     if "\u0e4d" in joined:
         joined = _DECOMPOSED_AM.sub("\\1ำ\u200b", joined)
     bounds = list(accumulate((len(text) + 1 for text in texts), initial=0))[:-1]
     codes = to_codes(joined)
     kinds = KINDS.take(codes, mode="clip")
 
-    breaks = (kinds == Kind.NEWLINE.value) * np.int32(_BREAKS_PER_NEWLINE[newlines])
-    breaks[bounds] = PARAGRAPH
-    visible = (kinds != Kind.INVISIBLE.value).nonzero()[0]
-    keep = kinds.take(visible) < Kind.SPACE.value
+    breaks = _BREAKS.take(codes, mode="clip")
+    shown = kinds != _INVISIBLE
+    shown[1:] &= codes[1:] != _MARKS.take(codes[:-1], mode="clip")  # a mark typed twice
+    visible = shown.nonzero()[0]
+    keep = kinds.take(visible) < _SPACE
     keep[:-1] |= keep[1:]  # the last character of each inner run of whitespace
     kept = visible[keep]
 

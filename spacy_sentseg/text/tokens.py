@@ -9,6 +9,8 @@ from .characters import KINDS, Ints, Kind, to_codes
 from .clean import PARAGRAPH, CleanText
 from .vocabulary import Lexicon
 
+_SPACE, _NEWLINE = Kind.SPACE.value, Kind.NEWLINE.value
+
 Unit = Callable[[CleanText], tuple[Ints, Ints]]
 """Cuts clean text into tokens, giving their ids and positions."""
 
@@ -33,9 +35,9 @@ class Tokens(NamedTuple):
 def tokenize(text: CleanText, unit: Unit) -> Tokens:
     ids, positions = unit(text)
     types = KINDS.take(text.codes.take(positions)).astype(np.int64)
-    offsets = text.origins.take(positions + (types == Kind.SPACE.value))
+    offsets = text.origins.take(positions + (types == _SPACE))
     breaks = text.line_breaks.take(positions)
-    types[breaks == 1] = Kind.NEWLINE.value
+    types[breaks == 1] = _NEWLINE
     paragraphs = np.concatenate(((breaks >= PARAGRAPH).nonzero()[0], [len(ids)]))
     return Tokens(ids, types, positions, offsets, paragraphs)
 

@@ -22,20 +22,18 @@ class Window(NamedTuple):
 
 
 def windows(paragraphs: Ints, *, size: int, margin: int) -> list[Window]:
-    """As few windows as give each token `margin` tokens of context, all alike in a paragraph."""
+    """Windows that give each token `margin` tokens of context.
+
+    They are laid from each paragraph's start, so more text at its end changes only the last.
+    """
     found = []
     for begin, end in pairwise(paragraphs.tolist()):
-        if end - begin <= size:
-            found.append(Window(end - begin, begin, begin, end))
-            continue
-        inner = end - begin - 2 * margin
-        count = -(-inner // (size - 2 * margin))
-        first = begin
-        for index in range(1, count + 1):
-            last = end if index == count else begin + margin + inner * index // count
-            start = max(begin, first - margin)
-            found.append(Window(min(end, last + margin) - start, start, first, last))
-            first = last
+        start = first = begin
+        while end - start > size:
+            last = start + size - margin
+            found.append(Window(size, start, first, last))
+            start, first = last - margin, last
+        found.append(Window(end - start, start, first, end))
     return found
 
 

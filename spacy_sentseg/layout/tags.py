@@ -1,0 +1,88 @@
+"""HTML and SSML: tags and character references."""
+
+import re
+from html import unescape
+
+from ..text.clean import BREAK
+from .page import HIDDEN, Heading, Layout, Level
+
+MAX_WHOLE = 300
+"""Emphasis, a link or a heading that is longer than this is a passage, and is split as one."""
+
+_VALUE = r"""(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)"""
+_TAG = re.compile(
+    rf"<(/?)([A-Za-z][\w:-]*+)(?:\s++[\w:@.-]++(?: ?= ?{_VALUE})?)*+\s*+/?>"
+    r"|<[!?][A-Za-z][^<>\n]*+>",
+    re.ASCII,
+)
+_REFERENCE = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,6}|#[xX][0-9A-Fa-f]{1,5});")
+_HEADINGS = {f"h{depth}": depth for depth in range(1, 7)}
+_BLOCKS = (
+    "p div ul ol dl table blockquote section article header footer nav main aside figure hr "
+    "figcaption caption details summary title body speak"
+)
+_LEVELS = {
+    **dict.fromkeys([*_BLOCKS.split(), *_HEADINGS], Level.BLOCK),
+    **dict.fromkeys(("li", "dt", "dd", "tr", "br", "option"), Level.LINE),
+}
+_SPACING = {"td", "th", "break"}
+_TRAILING = {"br", "break"}
+_WHOLE = {
+    *_HEADINGS,
+    *[
+        "a",
+        "b",
+        "i",
+        "u",
+        "s",
+        "em",
+        "strong",
+        "code",
+        "kbd",
+        "mark",
+        "tr",
+        "say-as",
+        "sub",
+        "phoneme",
+        "emphasis",
+    ],
+}
+_SENTENCE_TAG = re.compile(r"(?:\A|(?<=[>\n])|(?<=> ))<s>|</s> ?(?:[<\n]|\Z)")
+"""SSML's sentence, which stands alone. Amid other words, it is HTML's strikethrough."""
+
+
+def hide_tags(layout: Layout) -> None:
+    opened: dict[str, int] = {}
+    headings = []
+
+    def stand_in(tag: re.Match[str]) -> str:
+        (start, end), name = tag.span(), (tag[2] or "").lower()
+        hidden = layout.hide(start, end, opens=not tag[1] and name not in _TRAILING)
+        if not tag[1]:
+            opened[name] = start
+        elif name in _WHOLE and name in opened and end - (first := opened.pop(name)) <= MAX_WHOLE:
+            layout.whole.append((first, end))
+            if name in _HEADINGS:
+                headings.append((first, end, _HEADINGS[name]))
+                layout.breaks.append((first, Level.SECTION))
+        level = Level.SENTENCE if _SENTENCE_TAG.match(tag.string, start) else _LEVELS.get(name)
+        if level is not None:
+            layout.breaks.append((start, level))
+            return BREAK + hidden[1:]
+        return " " + hidden[1:] if name in _SPACING else hidden
+
+    layout.prose = prose = _TAG.sub(stand_in, layout.prose)
+    for start, end, depth in headings:
+        title = " ".join(unescape(prose[start:end].replace(HIDDEN, "")).split())
+        layout.headings.append(Heading(start, end, depth, title))
+
+
+def read_references(layout: Layout) -> None:
+    layout.prose = _REFERENCE.sub(_character, layout.prose)
+
+
+def _character(reference: re.Match[str]) -> str:
+    character = unescape(reference[0])
+    if len(character) != 1:
+        return reference[0]
+    return (" " if character.isspace() else character).ljust(len(reference[0]), HIDDEN)

@@ -1,0 +1,116 @@
+"""Score any number of texts of any length: in blocks, in batches, and in threads."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..layout.page import Layout
+from ..layout.stage import lay_out
+from ..text.clean import Newlines
+from .blocks import BLOCK_LENGTH, Block, blocks, text_blocks
+from .engine import Engine, Scores
+
+_MAX_GROUP = 1024
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class Part(NamedTuple):
+    """A scored part of one text."""
+
+    block: Block
+    layout: Layout
+    """Of the whole block: subtract `block.begin` from its offsets to count as the scores do."""
+    scores: Scores
+    """By offsets from the part's own start."""
+
+    @property
+    def text(self) -> str:
+        return self.block.text[self.block.begin : self.block.end]
+
+
+class TextScorer(NamedTuple):
+    """Each method leaves out the places whose probability is under `at_least`."""
+
+    engine: Engine
+    newlines: Newlines
+    abbreviations: tuple[str, ...]
+    threads: int
+
+    def one(self, text: str, at_least: float) -> Scores:
+        if not isinstance(text, str) or len(text) > BLOCK_LENGTH:
+            return next(self.many([text], at_least))[1]
+        layouts = [lay_out(text, self.newlines)]
+        return self.engine.score_layouts(layouts, at_least, self.abbreviations)[0]
+
+    def many(self, texts: Iterable[str], at_least: float) -> Iterator[tuple[str, Scores]]:
+        waiting: deque[str] = deque()
+
+        def all_blocks() -> Iterator[Block]:
+            for text in texts:
+                waiting.append(text)
+                yield from text_blocks(text, self.newlines)
+
+        parts, base = [], 0
+        for block, _, scores in self._parts(all_blocks(), at_least):
+            if base or not block.is_last:
+                parts.append((scores.offsets + base, scores.probabilities))
+                base += block.end - block.begin
+            if block.is_last:
+                if parts:
+                    scores = Scores(*map(np.concatenate, zip(*parts, strict=True)))
+                    parts, base = [], 0
+                yield waiting.popleft(), scores
+
+    def read(self, fragments: Iterable[str], at_least: float) -> Iterator[Part]:
+        """One text, part by part, without holding it in memory."""
+        return self._parts(blocks(fragments, self.newlines), at_least)
+
+    def _parts(self, found: Iterable[Block], at_least: float) -> Iterator[Part]:
+        def score(group: list[Block]) -> list[Part]:
+            return self._score(group, at_least)
+
+        groups = _groups(found)
+        many = self.threads > 1
+        for parts in _map_in_threads(score, groups, self.threads) if many else map(score, groups):
+            yield from parts
+
+    def _score(self, group: list[Block], at_least: float) -> list[Part]:
+        layouts = [lay_out(block.text, self.newlines) for block in group]
+        scored = self.engine.score_layouts(layouts, at_least, self.abbreviations)
+        return list(map(Part, group, layouts, map(_own_part, group, scored)))
+
+
+def _own_part(block: Block, scores: Scores) -> Scores:
+    if block.is_last and not block.begin:
+        return scores
+    first, last = scores.offsets.searchsorted([block.begin, block.end])
+    return Scores(scores.offsets[first:last] - block.begin, scores.probabilities[first:last])
+
+
+def _groups(found: Iterable[Block]) -> Iterator[list[Block]]:
+    group, size = [], 0
+    for block in found:
+        group.append(block)
+        size += len(block.text)
+        if size >= BLOCK_LENGTH or not block.is_last or len(group) == _MAX_GROUP:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _map_in_threads(function: Callable[[T], U], items: Iterable[T], threads: int) -> Iterator[U]:
+    """In order, reading only a little ahead. The pool ends with the call, so a fork is safe."""
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[U]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
