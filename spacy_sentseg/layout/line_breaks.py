@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..text.characters import EMOJI
 from ..text.clean import BREAK
-from ..text.thai import COMPLEMENT, POLITE
+from ..text.thai import COMPLEMENT, POLITE_END
 from .lines import DOUBTFUL, SEALED, Line
 from .page import HIDDEN, Layout, Level
 
@@ -16,18 +16,60 @@ NARROW = 48
 WIDE = 260
 """Text is never wrapped at more characters than this."""
 
+_SHORT_ITEM = 32
 _OPEN = "\n"
-_POLITE_END = re.compile(rf"{POLITE}\Z")
-_UNFINISHED = re.compile(
-    r"(?:และ|หรือ|ของ|ที่|การ|ความ|ใน|จะ|ว่า|ซึ่ง|เพื่อ|โดย|กับ|แต่|จาก|ตาม|เป็น|คือ|ให้|แห่ง|ถึง|เมื่อ|เวลา|[,(“/-]"
-    r"|\b(?:the|an?|of|to|in|on|at|by|and|or|for|with|from|that))\Z"
+_UNFINISHED = (
+    *[
+        "และ",
+        "หรือ",
+        "ของ",
+        "ที่",
+        "การ",
+        "ความ",
+        "ใน",
+        "จะ",
+        "ว่า",
+        "ซึ่ง",
+        "เพื่อ",
+        "โดย",
+        "กับ",
+        "แต่",
+        "จาก",
+        "ตาม",
+        "เป็น",
+        "คือ",
+        "ให้",
+    ],
+    *["แห่ง", "ถึง", "เมื่อ", "เวลา", ",", "(", "“", "/", "-"],
+    *(
+        f" {word}"
+        for word in [
+            "the",
+            "a",
+            "an",
+            "of",
+            "to",
+            "in",
+            "on",
+            "at",
+            "by",
+            "and",
+            "or",
+            "for",
+            "with",
+            "from",
+            "that",
+        ]
+    ),
 )
+"""Endings after which a sentence most often goes on. They only keep a cut from being certain."""
 _REFERRING = re.compile(r"(?:ตาม|ใน|แห่ง|ถึง|และ|หรือ|บังคับ|เวลา|ข้อ|มาตรา|ที่|ร้อยละ)\Z")
 _CONTINUING = re.compile(
     rf"และ|หรือ|ซึ่ง|เพื่อ(?!น)|โดย|กับ|แต่(?![่ง]|ละ)|เพราะ|คือ|ของ|รวมทั้ง|ตลอดจน|{COMPLEMENT}|[ๆ)”,]|555"
     rf"|[{EMOJI}]+\Z"
 )
 _COMPLEMENT = re.compile(f"{COMPLEMENT}|เพราะ")
+_ANSWER = re.compile("(?:ครับ|ค่ะ)(?:ผม)? [ก-ไ]")
 _IN_CLUSTER = re.compile(r"[เ-ไั]\n[ก-ฮ]|[ก-๎]\n[ะ-ฺ็-๎]")
 _THAI = re.compile("[ก-ฮ]")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
@@ -103,11 +145,11 @@ def _structure(above: Line, line: Line, near: list[Line]) -> Level | None:
 def _judge_plain(above: Line, line: Line, near: list[Line], *, is_last: bool) -> str:
     """A certain cut, a wrap (a space or nothing), or a break that the network is to judge."""
     before, after = above.words, line.words
-    if _POLITE_END.search(before[-8:]) and not _COMPLEMENT.match(after):
+    if POLITE_END.search(before[-8:]) and not _COMPLEMENT.match(after):
         return BREAK
     if _IN_CLUSTER.match(f"{before[-1]}\n{after[0]}"):
         return HIDDEN
-    unfinished = _UNFINISHED.search(before[-8:])
+    unfinished = before.endswith(_UNFINISHED)
     if len(before) > WIDE and not unfinished:
         return BREAK
     thai = _THAI.search(before), _THAI.search(after)
@@ -115,7 +157,9 @@ def _judge_plain(above: Line, line: Line, near: list[Line], *, is_last: bool) ->
         return " "
     if unfinished or _CONTINUING.match(after):
         return _OPEN
-    if len(after) > WIDE:
+    if len(after) > WIDE or (len(before) < NARROW and _ANSWER.match(after)):
+        return BREAK
+    if above.kind in ("number", "bullet") and len(before) < _SHORT_ITEM:
         return BREAK
     if any(thai) and not all(thai) and len(before) < NARROW:
         other = after if thai[0] else before

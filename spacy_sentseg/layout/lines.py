@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..text.characters import EMOJI
 from ..text.clean import BREAK
-from ..text.thai import REFERS, SECTION_NUMBER, SECTION_WORDS
+from ..text.thai import POLITE_END, REFERS, SECTION_NUMBER, SECTION_WORDS
 from .page import HIDDEN, OBJECT, Heading, Layout
 
 MAX_HEADING = 160
@@ -17,7 +17,11 @@ _DEPTHS = {
     **{"บรรพ": 1, "ภาค": 1, "Part": 1, "ลักษณะ": 2},
     **{"บท": 3, "หมวด": 3, "หน่วย": 3, "ภาคผนวก": 3, "Chapter": 3, "ตอน": 4, "ส่วน": 4},
 }
-_NAMED = "บทนำ|คำนำ|สารบัญ|บทคัดย่อ|บทสรุป|บทส่งท้าย|บรรณานุกรม|เอกสารอ้างอิง|บทเฉพาะกาล|ภาคผนวก(?: [ก-ฮ])?"
+_NAMED = (
+    "บทนำ|คำนำ|สารบัญ|บทคัดย่อ|บทสรุป|บทส่งท้าย|บรรณานุกรม|เอกสารอ้างอิง|บทเฉพาะกาล"
+    "|ภาคผนวก(?: [ก-ฮ](?: .{0,60})?)?"
+)
+_COUNT = "(?:หนึ่ง|สอง|สาม|สี่|ห้า|หก|เจ็ด|แปด|เก้า|ยี่|สิบ|เอ็ด){1,3}"
 _UNIT = "ล้าน|แสน|หมื่น|พัน|บาท|เท่า|เปอร์|กิโล|เมตร|ลิตร|นิ้ว|ตัน|องศา|ชั่วโมง|นาที|น\\.|%"
 _CLOCK = r"\d\d?[:.]\d\d(?::\d\d)?(?: ?[AP]M)?"
 _NAME = r"[^\s:]{1,24}+(?: [^\s:]{1,24}+)?"
@@ -27,15 +31,16 @@ _KINDS = {
     "rule": rf"(?:[-*_=] *+){{3,}}+{_PAD}*$",
     "row": r"\|(?=.*\|)",
     "divider": r":?-+:? *\|[-:| ]*$",
-    "bullet": r"(?:[-–*+][ \t]+|[•●○▪■□◦‣⁃➢➤►✓\uf0a7\uf0a8\uf0b7\uf076\uf0d8\uf0fc][ \t]*)"
+    "bullet": r"(?:[-–*+][ \t]+|o[ \t]+(?=[ก-ไ])|"
+    r"[→⇒•●○▪■□◦‣⁃➢➤►✓\uf0a7\uf0a8\uf0b7\uf076\uf0d8\uf0fc][ \t]*)"
     r"(?:\[[ xX]\] )?(?=\S)",
     "chapter": rf"(?:(?P<part>{'|'.join(_DEPTHS)})(?:ที่| ?(?<!ตอน)(?<!ตอน )(?<!ส่วน)(?<!ส่วน ))"
-    rf" ?\d{{1,4}}(?!{REFERS})(?:[ .:].{{0,60}})?|{_NAMED}){_PAD}*$",
+    rf" ?(?:\d{{1,4}}|(?<=ที่){_COUNT})(?!{REFERS})(?:[ .:].{{0,60}})?|{_NAMED}){_PAD}*$",
     # The rest may also be where a sentence happened to wrap.
     "section": rf"(?:{'|'.join(SECTION_WORDS)}){SECTION_NUMBER}(?!\S)(?!{REFERS})",
     "number": r"(?:\(?\d{1,3}(?:\.\d\d?)*+(?:\.?\)|\.(?!\d))|\[\^?\d{1,3}\]:?)(?! *\(\d)"
     rf"|\d\d?(?:\.\d\d?)++ (?! *(?:{_UNIT}))",
-    "letter": r"\(?(?:[ก-ฮa-z]|[ivx]{2,4})(?:\)|\.(?= ))",
+    "letter": r"\(?(?:[ก-ฮa-zA-Z]|[ivx]{2,4}|[IVX]{2,4})(?:\)|\.(?= ))",
     "dash": r"[-–*](?=[^\W\d])",
     "emoji": rf"(?:[{EMOJI}▶][\ufe0f\u200d]*+|\d\ufe0f?\u20e3)++(?= *[^\W\d])",
     "time": rf"\[?(?:\d{{1,4}}[/-]\d\d?[/-]\d{{1,4}},? )?{_CLOCK}\]?(?: -)?[ \t]+(?!น\.|นาฬิกา)"
@@ -110,13 +115,15 @@ def _read(layout: Layout, base: int, prose: str) -> Line:
     for name in ("quote", "_heading", "_bullet") if group else ():
         if match[name]:
             first, last = match.span(name)
-            hidden = layout.hide(base + first, base + last, opens=True)
+            hidden = layout.hide(base + first, base + last, opens=last < len(prose))
             prose = prose[:first] + hidden + prose[last:]
             quotes += match[name].count(">")
     words = prose.replace(HIDDEN, "").strip(_PADDING)
     line = Line(base + indent, prose[:indent], prose[indent:], words, kind, quotes)
     line.label_end = base + match.end()
-    if kind == "heading" and len(words) > MAX_HEADING:
+    if kind == "chapter" and POLITE_END.search(words):  # talk that begins as a title does
+        line.kind = ""
+    elif kind == "heading" and len(words) > MAX_HEADING:
         line.kind = "bullet"
     elif kind == "heading":
         _add_heading(layout, line, match[group].count("#"), words.rstrip("#").rstrip() or words)

@@ -1,6 +1,7 @@
 """The layout of one text. Every offset counts in the user's own text."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -85,14 +86,13 @@ class Layout:
                 levels[start] = max(level, levels.get(start, level))
         return levels
 
-    def plain(self, start: int = 0, end: int | None = None) -> str:
-        """A stretch of the text without its markup."""
-        end = len(self.text) if end is None else end
+    def plain(self, start: int, end: int) -> str:
+        """The text between two cuts, without its markup."""
+        first, last = (bisect_left(self.hidden, (offset,)) for offset in (start, end))
         parts = []
-        for first, last, _ in self.hidden:
-            if start < last and first < end:
-                parts.append(self.text[start:first])
-                start = last
+        for markup in self.hidden[first:last]:
+            parts.append(self.text[start : markup.start])
+            start = max(start, markup.end)
         return "".join((*parts, self.text[start:end]))
 
     def hide(self, start: int, end: int, *, opens: bool) -> str:

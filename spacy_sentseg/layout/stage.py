@@ -29,10 +29,7 @@ def lay_out(text: str, newlines: Newlines = "auto") -> Layout:
         hide_verbatim(layout)
     hide_inline(layout)
     if newlines != "ignore":
-        lines = read_lines(layout)
-        gaps = judge_breaks(layout, lines)
-        parts = [line.indent + line.prose + gap for line, gap in zip(lines, gaps, strict=True)]
-        layout.prose = "".join(parts)[:-1]
+        _lay_out_lines(layout)
     own_lines = _part_lines(layout, prose) if newlines == "split" else []
     layout.hidden.sort()
     layout.whole.sort()
@@ -41,6 +38,16 @@ def lay_out(text: str, newlines: Newlines = "auto") -> Layout:
     layout.leads.update((layout.next_visible(start), start) for start in own_lines)
     layout.line_runs = [list(map(layout.next_visible, run)) for run in layout.line_runs]
     return layout
+
+
+def _lay_out_lines(layout: Layout) -> None:
+    at_tags, layout.breaks = layout.breaks, []
+    lines = read_lines(layout)
+    gaps = judge_breaks(layout, lines)
+    parts = [line.indent + line.prose + gap for line, gap in zip(lines, gaps, strict=True)]
+    layout.prose = "".join(parts)[:-1]
+    # A tag parts nothing in a line that is one unit, such as a table row.
+    layout.breaks += [cut for cut in at_tags if layout.prose[cut[0]] == BREAK]
 
 
 def _part_lines(layout: Layout, text: str) -> list[int]:

@@ -15,6 +15,7 @@ _TAG = re.compile(
     r"|<[!?][A-Za-z][^<>\n]*+>",
     re.ASCII,
 )
+_NOTE = re.compile(r"(<sup[^<>]*+>(?:<a [^<>]*+>)?)(\d{1,3})(?=</)")
 _REFERENCE = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,6}|#[xX][0-9A-Fa-f]{1,5});")
 _HEADINGS = {f"h{depth}": depth for depth in range(1, 7)}
 _BLOCKS = (
@@ -71,10 +72,14 @@ def hide_tags(layout: Layout) -> None:
             return BREAK + hidden[1:]
         return " " + hidden[1:] if name in _SPACING else hidden
 
-    layout.prose = prose = _TAG.sub(stand_in, layout.prose)
+    layout.prose = prose = _TAG.sub(stand_in, _NOTE.sub(_without_number, layout.prose))
     for start, end, depth in headings:
         title = " ".join(unescape(prose[start:end].replace(HIDDEN, "")).split())
         layout.headings.append(Heading(start, end, depth, title))
+
+
+def _without_number(note: re.Match[str]) -> str:
+    return note[1] + HIDDEN * len(note[2])
 
 
 def read_references(layout: Layout) -> None:

@@ -80,7 +80,7 @@ def hide_verbatim(layout: Layout) -> None:
             layout.hide(start, prose.index(">", start) + 1, opens=True)
             layout.hide(end - len(closer), end, opens=False)
             layout.code.append((start, end))
-            layout.breaks += (start, Level.BLOCK), (end, Level.BLOCK)
+            layout.breaks += (start, Level.BLOCK), (end - 1, Level.BLOCK)
             stand_in = BREAK + layout.seal(start + 1, end - 1) + BREAK
         else:
             stand_in = layout.hide(start, end, opens=True)

@@ -54,6 +54,8 @@ _WORD_LIKE = frozenset(
         "dec",
     ]
 )
+_WORDS = {"may", "me", "ok", "us"}
+"""These end sentences far more often than they stand for a longer word."""
 _CYRILLIC = re.compile("[Ѐ-ӿ]")
 
 
@@ -78,8 +80,11 @@ def is_title(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_abbreviation(word: str) -> bool:
     """For a word that is spelled like any other."""
-    if "." in word or len(word) == 1 or word.lower() in _WORD_LIKE:
+    last = word.rpartition(".")[2]
+    if (len(last) < 3 and last != word) or len(word) == 1 or word.lower() in _WORD_LIKE:
         return True
+    if "." in word or word.lower() in _WORDS:
+        return False
     cyrillic = _CYRILLIC.match(word)
     if not cyrillic and not word.isascii():
         return False

@@ -9,7 +9,7 @@ from ..text.characters import Floats, Ints
 
 Doubles = NDArray[np.float64]
 
-_LIMIT = 50.0
+_LIMIT = np.array(50.0)
 _ONE = np.array(1.0)
 
 
@@ -32,7 +32,7 @@ class BoundaryDecoder:
         if transitions is not None:
             (stay, enter), (leave, repeat) = transitions.between
             # A chain that scores each 1 by `_bias` and each pair of 1s by log(1 + `_pair`).
-            self._bias = enter + leave - 2 * stay
+            self._bias = np.array(enter + leave - 2 * stay)
             self._pair = np.array(np.expm1(stay + repeat - enter - leave))
             self._both = np.array(self._pair + 1)
             # A paragraph's last token is followed by the next one's certain 1. Undo that.
@@ -54,7 +54,8 @@ class BoundaryDecoder:
     def _neighbours(self, odds: Doubles) -> Doubles:
         """The factor by which the rest of the chain multiplies each token's odds."""
         both_ways = np.concatenate((odds, odds[::-1]))
-        factors = np.ones(len(both_ways))
+        factors = np.empty(len(both_ways))
+        factors.fill(1)
         earlier, before, after = both_ways[:-1], factors[:-1], factors[1:]
         last = b""
         for _ in odds:

@@ -18,7 +18,7 @@ from .placing import place_cuts, pool_lines
 from .rules import apply_rules, read_prose
 from .session import Network, onnx_network
 
-_BATCH_TOKENS = 1536
+_BATCH_TOKENS = 2048
 _UNREAD = -30.0
 """The emission of tag 1 where the network is not asked."""
 
@@ -68,7 +68,9 @@ class Engine:
         text = clean(texts)
         tokens = tokenize(text, self.model.featurizer.words)
         verdicts = apply_rules(read_prose(text, tokens, abbreviations))
-        offsets = place_cuts(layouts, text.text_starts, tokens, verdicts)
+        pages = zip(text.text_starts, layouts, strict=True)
+        placed = [(base, layout) for base, layout in pages if layout.breaks or layout.hidden]
+        offsets = place_cuts(placed, tokens, verdicts) if placed else tokens.offsets
 
         # A certain verdict is -1 or 1, so it can stand as the probability.
         probabilities = verdicts.astype(np.float64)
@@ -76,7 +78,7 @@ class Engine:
         wanted = [w for w in self._windows(tokens) if flags.find(0, w.first, w.last) >= 0]
         if wanted:
             probabilities = np.where(verdicts, probabilities, self.probabilities(tokens, wanted))
-        pool_lines(layouts, text.text_starts, tokens.offsets, probabilities)
+        pool_lines(placed, tokens.offsets, probabilities)
         allowed = (probabilities >= max(at_least, 0.0)).nonzero()[0]
         return by_text(texts, offsets.take(allowed), probabilities.take(allowed))
 

@@ -46,4 +46,4 @@ def misfits(codes: Codes, tokens: Tokens) -> Ints:
     fit = _GAPS.take(tokens.types)
     fit &= _BEFORE.take(codes.take(positions - 1), mode="clip")
     fit &= _AFTER.take(codes.take(positions + _GAP_WIDTHS.take(tokens.types)), mode="clip")
-    return positions[fit == 0]
+    return positions[np.logical_not(fit)]

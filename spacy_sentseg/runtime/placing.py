@@ -1,7 +1,5 @@
 """Bring what the layouts know to the tokens of their texts, which lie end to end."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,15 +10,15 @@ from ..text.tokens import Tokens
 from .decode import Doubles
 from .rules import Verdict
 
+Placed = list[tuple[int, Layout]]
+"""Each layout, after the offset at which its text begins."""
 
-def place_cuts(
-    layouts: Sequence[Layout], bases: list[int], tokens: Tokens, verdicts: NDArray[np.int8]
-) -> Ints:
+
+def place_cuts(placed: Placed, tokens: Tokens, verdicts: NDArray[np.int8]) -> Ints:
     """The offset of a cut at each token, before its opening markup. None falls in a whole span."""
     offsets = tokens.offsets
-    placed = list(zip(bases, layouts, strict=True))
     leads = [(base + a, base + b) for base, layout in placed for a, b in layout.leads.items()]
-    if leads:
+    if leads and len(offsets):
         visible, starts = np.array(leads).T
         found = offsets.searchsorted(visible)
         is_token = offsets.take(found, mode="clip") == visible
@@ -35,11 +33,9 @@ def place_cuts(
     return offsets
 
 
-def pool_lines(
-    layouts: Sequence[Layout], bases: list[int], offsets: Ints, probabilities: Doubles
-) -> None:
+def pool_lines(placed: Placed, offsets: Ints, probabilities: Doubles) -> None:
     """Let neighbouring line breaks change each other's probabilities. A negative one is no cut."""
-    for base, layout in zip(bases, layouts, strict=True):
+    for base, layout in placed:
         for run in layout.line_runs:
             found = offsets.searchsorted([base + start for start in run])
             before = probabilities.take(found)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..text.characters import Codes, Ints, Kind, from_codes
 from ..text.clean import CleanText
-from ..text.thai import COMPLEMENT, POLITE
+from ..text.thai import COMPLEMENT, POLITE, REFERS, SECTION_NUMBER
 from ..text.tokens import Tokens
 from . import stops
 from .abbreviations import pattern_of
@@ -92,6 +92,7 @@ def _foreign_line_breaks(prose: Prose) -> list[Ints]:
 
 
 _STOPS = "。｡។៕။।॥؟۔።։?!"
+_ENGLISH = r"[A-Z][a-z']*+,? [a-z]+[ .?!]"
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _NOT_A_LONGER_WORD = (
     "(?!แนน|เน|นอง|น้า|นึง|นิ้ง|นน|มำ|มึก|ยั้น|เยอ|ไขว่|ค้อย|คาน|คึง|ใน"
@@ -154,9 +155,16 @@ RULES = (
     Rule(
         "glued turn",
         Verdict.ALWAYS,
-        _after(rf"{POLITE}(?=[A-Z][ -~]{{1,24}}+[ก-๎]{{8}})", "ค"),
+        _after(rf"{POLITE}(?=(?!55)\w(?<![ก-๛_])[ -~]{{1,24}}+[ก-๎][ก-๎ ]{{11}}|{_ENGLISH})", "ค"),
         "Two replies of a language model are often joined with no space.",
         "รอสักครู่นะครับ‖Wi-Fi ของคุณใช้งานได้แล้ว",
+    ),
+    Rule(
+        "glued English",
+        Verdict.ALWAYS,
+        _after(rf"[.?!](?<=[a-z]{{3}}.)(?={stops.OPENING_WORD.pattern})(?={_ENGLISH})", ".?!"),
+        "They are in English too, where a common first word tells the joint from a name in code.",
+        "Let me check.‖The order has shipped.",
     ),
     Rule(
         "excellency",
@@ -178,7 +186,7 @@ RULES = (
         Verdict.NEVER,
         _matches("์", lambda m: m.start() - 1 - (m.string[m.start() - 1] in "\u0e34\u0e38"), "์"),
         "A letter under ์ ends the syllable before it.",
-        "เขาเป็นแชม‖ป์โลก",
+        "เขาถือไม‖ค์ไว้",
     ),
     Rule(
         "particle",
@@ -225,9 +233,16 @@ RULES = (
     Rule(
         "list of references",
         Verdict.NEVER,
-        _before(r"\((?:(?<=\d\) .)\d\d?\)(?! ?[ก-๎](?<! [หแ]))|(?<=\d .)\d\d?\) \()", "("),
+        _before(r"\((?:(?<=\d\) .)\d\d?\)(?! ?[ก-๎](?<! [หแ]))|(?<=\d .)\d\d?\)(?= \())", "("),
         "Numbers in brackets, one after another, refer to the parts of a law.",
         "ตามมาตรา ๙ (๑) ‖(๒) และ (๓)",
+    ),
+    Rule(
+        "reference",
+        Verdict.NEVER,
+        _before(rf"มาตรา{SECTION_NUMBER}(?={REFERS})", "ต"),
+        "A section that is only referred to begins no unit.",
+        "ผู้ใดฝ่าฝืน ‖มาตรา ๕ วรรคสอง ต้องระวางโทษ",
     ),
     Rule(
         "label of a section",

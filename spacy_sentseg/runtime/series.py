@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..text.thai import REFERS, SECTION_NUMBER, SECTION_WORDS
 
-_SHORTEST_SECTION = 20
+_SHORTEST_SECTION = 8
 _SECTIONS = {
     word: re.compile(rf"{word}(?<=[ \n]{word}){SECTION_NUMBER}(?= )(?!{REFERS})")
     for word in SECTION_WORDS

@@ -18,12 +18,12 @@ _WORD_BACKWARDS = re.compile(
 )
 _THAI = re.compile("[ก-๎]")
 _SPELLED_OUT = re.compile(r"[ก-๎]*[ะ-ูเ-ไ็-์][ก-๎]*")
-_OPENING_WORD = re.compile(
+OPENING_WORD = re.compile(
     r"(?:The|An?|This|That|These|Those|There|Here|It|Its|I|We|You|He|She|They|My|Our|Your|His|Her|"
     r"Their|But|And|So|Yet|However|Then|Now|If|When|While|After|Before|As|In|On|At|For|With|What|"
     r"Why|How|Who|Where|Did|Do|Does|Is|Are|Was|Were|Can|Please|Some|Many|Most|Both)(?![\w.-])"
 )
-_ENGLISH = re.compile(rf"{_OPENING_WORD.pattern}|[A-Z][a-z']*+,? [a-z]")
+_ENGLISH = re.compile(r"[A-Z][a-z']*+(?:,? [a-z]|, [A-Z]|[.?!]| I\b)")
 _AFTERTHOUGHT = re.compile(r"อิอิ|ฮ่า|ฮา\b|แฮ่|เพราะ|[\d^>=_]")
 _PRONOUN = re.compile(r"(?:i|we|you|he|she|they|it|then|but)\b")
 _SPEECH_TAG = re.compile(
@@ -32,7 +32,9 @@ _SPEECH_TAG = re.compile(
     r"|[ก-๎]{0,16}?(?:ถาม|ตะโกน|บอก|พูด|กล่าว|ตอบ|กระซิบ|อุทาน)(?![ก-๎]*+ ?[\"“]|[ก-๎]*?ว่า)"
     r"|แล้ว(?:ก็|จึง|มอง|เดิน|หัน|ยิ้ม|วิ่ง)|พลาง|พร้อม(?:กับ|ทั้ง)|ก่อนจะ|ด้วย(?:น้ำ)?เสียง|ซึ่ง"
 )
-_GOES_ON = re.compile("มาจาก|ออกมา|ขึ้นมา|ดังขึ้น|ดังมา|ซึ่ง")
+_AFTER_A_NAME = ("จะ", "ซึ่ง", "และ", "ของ", "เป็น", "ได้", "ที่")
+_AFTER_A_SOUND = ("มาจาก", "ออกมา", "ขึ้นมา", "ดังขึ้น", "ดังมา", "ซึ่ง")
+_AFTER_A_HEARD_SOUND = (*_AFTER_A_SOUND, "จาก", "ขึ้น", "จน", "ที่", "อยู่")
 _SOUND = re.compile(r"(?:เสียง|ดัง|ร้อง)\S* \Z")
 
 
@@ -86,13 +88,13 @@ def find_stops(text: str, positions: Ints) -> list[Stop]:
         found = _WORD_BACKWARDS.match(context[:-17:-1])
         word = found[0][::-1] if found else ""
         is_thai = "ก" <= word[:1] <= "๎"
-        short = False
-        if mark == "." and word and not word.isdigit():
-            short = (
-                _is_thai_short_form(word, start, positions) if is_thai else is_abbreviation(word)
-            )
-        facts = is_thai, short, mark == "." and not closers
         before = context[: len(context) - len(word)][-16:]
+        short = mark == "." and word != "" and not word.isdigit()
+        if short and is_thai:
+            short = _is_thai_short_form(word, start, positions)
+        elif short:  # letters just after a number are its suffix, as in 1990s
+            short = is_abbreviation(word) and ("." in word or not before[-1:].isdigit())
+        facts = is_thai, short, mark == "." and not closers
         stops.append(
             Stop(match.end(), mark, closers, word, *facts, before, bool(space), openers, after)
         )
@@ -117,7 +119,11 @@ def follows_item_number(stop: Stop) -> bool:
         and stop.word.isdigit()
         and (
             not stop.spaced
-            or (len(stop.word) <= 2 and stop.before[-1:] in " " and bool(_THAI.match(stop.after)))
+            or (
+                len(stop.word) <= 2
+                and stop.before[-1:] in ("", " ")
+                and bool(_THAI.match(stop.after))
+            )
         )
     )
 
@@ -130,13 +136,10 @@ def precedes_speech_tag(stop: Stop) -> bool:
 def is_part_of_a_name(stop: Stop) -> bool:
     if not _may_be_a_name(stop):
         return False
-    if stop.is_thai:
-        return bool(
-            _GOES_ON.match(stop.after)
-            or _SOUND.search(stop.before)
-            and stop.after.startswith(("จาก", "ขึ้น", "จน", "ที่", "อยู่"))
-        )
-    return stop.after.startswith(("จะ", "ซึ่ง", "และ", "ของ", "เป็น", "ได้", "ที่"))
+    if not stop.is_thai:
+        return stop.after.startswith(_AFTER_A_NAME)
+    is_heard = _SOUND.search(stop.before) is not None
+    return stop.after.startswith(_AFTER_A_HEARD_SOUND if is_heard else _AFTER_A_SOUND)
 
 
 def _may_be_a_name(stop: Stop) -> bool:
@@ -156,7 +159,7 @@ def abbreviation_goes_on(stop: Stop) -> bool:
     if not stop.before_capital:
         return len(stop.word) == 1
     is_plain_word = stop.word.islower() and "." not in stop.word and len(stop.word) > 1
-    return not (is_plain_word and stop.word.isascii()) and not _OPENING_WORD.match(stop.after)
+    return not (is_plain_word and stop.word.isascii()) and not OPENING_WORD.match(stop.after)
 
 
 def parts_two_quotes(stop: Stop) -> bool:
@@ -171,6 +174,8 @@ def ends_a_question_or_cry(stop: Stop) -> bool:
     if _THAI.search(stop.before + stop.word) and (
         stop.openers == "(" or _AFTERTHOUGHT.match(stop.after)
     ):
+        return False
+    if stop.before_capital and stop.is_in_a_thai_sentence:
         return False
     return not _may_be_a_name(stop) and (stop.spaced or len(stop.mark) == 1)
 
@@ -187,12 +192,9 @@ def ends_a_foreign_sentence(stop: Stop) -> bool:
     if stop.is_thai or stop.is_in_a_thai_sentence or not stop.spaced:
         return False
     if not stop.before_capital:
-        return (
-            stop.after[0] in "0123456789$£€"
-            and stop.mark in (".", "?", "!")
-            and bool(stop.closers)
-            and not stop.openers
-        )
+        return bool(stop.closers) and not stop.openers and stop.after[0].isdigit()
+    if stop.word.isdigit() and len(stop.word) <= 2 and _THAI.search(stop.before + stop.after):
+        return stop.before[-2:-1].islower()  # or else it is the number of an item
     if stop.mark.replace(" ", "") in ("...", "..", "…"):  # it may only be a pause
         return bool(stop.word) and stop.after[:2] not in ("I ", "I'", "I’") and not stop.openers
     return stop.openers != "(" or not stop.closers

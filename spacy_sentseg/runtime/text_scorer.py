@@ -14,6 +14,8 @@ from .blocks import BLOCK_LENGTH, Block, blocks, text_blocks
 from .engine import Engine, Scores
 
 _MAX_GROUP = 1024
+_GROUP_LENGTH = 3 * BLOCK_LENGTH
+"""The more text is scored together, the more windows of like length there are to batch."""
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -74,9 +76,12 @@ class TextScorer(NamedTuple):
         def score(group: list[Block]) -> list[Part]:
             return self._score(group, at_least)
 
-        groups = _groups(found)
-        many = self.threads > 1
-        for parts in _map_in_threads(score, groups, self.threads) if many else map(score, groups):
+        mapped = (
+            map(score, _groups(found, _GROUP_LENGTH))
+            if self.threads == 1
+            else _map_in_threads(score, _groups(found, BLOCK_LENGTH // 2), self.threads)
+        )
+        for parts in mapped:
             yield from parts
 
     def _score(self, group: list[Block], at_least: float) -> list[Part]:
@@ -92,12 +97,12 @@ def _own_part(block: Block, scores: Scores) -> Scores:
     return Scores(scores.offsets[first:last] - block.begin, scores.probabilities[first:last])
 
 
-def _groups(found: Iterable[Block]) -> Iterator[list[Block]]:
+def _groups(found: Iterable[Block], length: int) -> Iterator[list[Block]]:
     group, size = [], 0
     for block in found:
         group.append(block)
         size += len(block.text)
-        if size >= BLOCK_LENGTH or not block.is_last or len(group) == _MAX_GROUP:
+        if size >= length or len(group) == _MAX_GROUP:
             yield group
             group, size = [], 0
     if group:

@@ -18,9 +18,9 @@ PARAGRAPH = 2
 BREAK = "\u2029"
 """The paragraph separator, which opens one by itself."""
 
-_BREAKS = (KINDS == Kind.NEWLINE).astype(np.uint8)
+_BREAKS = (KINDS == Kind.NEWLINE).astype(np.int32)
 _BREAKS[ord(BREAK)] = PARAGRAPH
-_SPACE, _INVISIBLE = np.uint8(Kind.SPACE), np.uint8(Kind.INVISIBLE)
+_SPACE = np.array(ord(" "), dtype="<u4")
 _DECOMPOSED_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)\u0e32")
 
 
@@ -31,6 +31,7 @@ def _folding() -> Codes:
     table[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)  # full-width ASCII
     table[ord("▁")] = ord("_")  # SentencePiece reads it as a space
     table[-1] = 0xFFFD
+    table[KINDS == Kind.INVISIBLE] = 0
     return table
 
 
@@ -61,22 +62,22 @@ def clean(texts: Sequence[str]) -> CleanText:
     Each text opens a paragraph, and no later step looks past a paragraph's ends.
     """
     # Each replacement keeps the length, padding with a character that is dropped below.
-    joined = BREAK.join(("", *texts)).replace("\r\n", " \n").replace("เเ", "แ\u200b")
+    joined = BREAK.join(("", *texts)).replace("เเ", "แ\u200b")
+    if "\r" in joined:
+        joined = joined.replace("\r\n", " \n")
     if "\u0e4d" in joined:
         joined = _DECOMPOSED_AM.sub("\\1ำ\u200b", joined)
-    bounds = list(accumulate((len(text) + 1 for text in texts), initial=0))[:-1]
+    bounds = [0, *accumulate([len(text) + 1 for text in texts])][:-1]
     codes = to_codes(joined)
-    kinds = KINDS.take(codes, mode="clip")
+    folded = _FOLDING.take(codes, mode="clip")
+    folded[1:] *= codes[1:] != _MARKS.take(codes[:-1], mode="clip")  # a mark typed twice
 
-    breaks = _BREAKS.take(codes, mode="clip")
-    shown = kinds != _INVISIBLE
-    shown[1:] &= codes[1:] != _MARKS.take(codes[:-1], mode="clip")  # a mark typed twice
-    visible = shown.nonzero()[0]
-    keep = kinds.take(visible) < _SPACE
+    visible = folded.astype(np.bool_).nonzero()[0]
+    keep = folded.take(visible) != _SPACE
     keep[:-1] |= keep[1:]  # the last character of each inner run of whitespace
     kept = visible[keep]
 
-    line_breaks = breaks.cumsum(dtype=np.int32).take(kept)
+    line_breaks = np.add.accumulate(_BREAKS.take(codes, mode="clip"), dtype=np.int32).take(kept)
     line_breaks[1:] -= line_breaks[:-1].copy()
-    codes = _FOLDING.take(codes.take(kept), mode="clip")
+    codes = folded.take(kept)
     return CleanText(from_codes(codes), codes, kept - 1, line_breaks, bounds)

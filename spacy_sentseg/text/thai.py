@@ -3,8 +3,11 @@
 Thai has no spaces between words, so each pattern names the longer words that it must not match.
 """
 
+import re
+
 POLITE = "ค(?:รับ|่ะ|ะ(?<!แคะ)(?<!โยคะ|ราคะ|จาคะ|โภคะ|รรคะ|ัคคะ))"
 """A polite particle, at the end of a word."""
+POLITE_END = re.compile(rf"{POLITE}\Z")
 COMPLEMENT = r"ว่า(?![งยนว](?![ะ-ฺ็-๎])|แต่|ที่|แล้ว|กัน|ไง|ไป|จะ|ด้วย|จ้าง|ความ|การ|กล่าว)"
 """The word that opens what was asked or said."""
 SECTION_WORDS = ("มาตรา", "ข้อ")

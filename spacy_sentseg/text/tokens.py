@@ -9,7 +9,9 @@ from .characters import KINDS, Ints, Kind, to_codes
 from .clean import PARAGRAPH, CleanText
 from .vocabulary import Lexicon
 
-_SPACE, _NEWLINE = Kind.SPACE.value, Kind.NEWLINE.value
+# Arrays, which NumPy compares sooner than it does Python's numbers.
+_SPACE, _NEWLINE = np.array(Kind.SPACE.value), np.array(Kind.NEWLINE.value)
+_ONE, _PARAGRAPH = np.array(1, dtype=np.int32), np.array(PARAGRAPH, dtype=np.int32)
 
 Unit = Callable[[CleanText], tuple[Ints, Ints]]
 """Cuts clean text into tokens, giving their ids and positions."""
@@ -37,9 +39,11 @@ def tokenize(text: CleanText, unit: Unit) -> Tokens:
     types = KINDS.take(text.codes.take(positions)).astype(np.int64)
     offsets = text.origins.take(positions + (types == _SPACE))
     breaks = text.line_breaks.take(positions)
-    types[breaks == 1] = _NEWLINE
-    paragraphs = np.concatenate(((breaks >= PARAGRAPH).nonzero()[0], [len(ids)]))
-    return Tokens(ids, types, positions, offsets, paragraphs)
+    types[breaks == _ONE] = _NEWLINE
+    opens = np.empty(len(ids) + 1, dtype=np.bool_)
+    opens[-1] = True
+    np.greater_equal(breaks, _PARAGRAPH, out=opens[:-1])
+    return Tokens(ids, types, positions, offsets, opens.nonzero()[0])
 
 
 def given_tokens(

@@ -44,7 +44,7 @@ def batches(found: list[Window], *, max_tokens: int) -> Iterator[list[Window]]:
         if group:
             longest = group[0].length
             padding = (longest - window.length) * len(group)
-            if longest * (len(group) + 1) > max_tokens or padding > max_tokens // 8:
+            if longest * (len(group) + 1) > max_tokens or padding > max_tokens // 16:
                 yield group
                 group = []
         group.append(window)

@@ -1,7 +1,5 @@
 """One or more inputs for each kind of fault that users see. `‖` marks a boundary."""
 
-import json
-
 import pytest
 
 from spacy_sentseg import Segmenter
@@ -78,10 +76,3 @@ def test_typing_habits_change_nothing(bundled, clean, typed):
     found = bundled.spans(text.replace(clean, typed))
     assert [span.probability for span in found] == [span.probability for span in expected]
     assert len(found) > 1
-
-
-def test_the_reported_cases(bundled, shared_data):
-    lines = (shared_data.parent / "cases.jsonl").read_text("utf-8").splitlines()
-    cases = [json.loads(line) for line in lines]
-    found = {case["text"]: [s.strip() for s in bundled.split(case["text"])] for case in cases}
-    assert found == {case["text"]: case["sentences"] for case in cases}

@@ -21,6 +21,16 @@ def test_cleaning_undoes_look_alikes_and_keeps_origins():
     assert cleaned.line_breaks[-3] == 1
 
 
+def test_a_mark_typed_twice_is_read_once():
+    assert clean(["ดีีี ก่่อน ทำำ", "มากก"]).text == " ดี ก่อน ทำ มากก"
+
+
+@given(st.integers(1, 300), st.integers(1, 300))
+def test_a_longer_paragraph_keeps_all_but_its_last_window(length, more):
+    short, long = (windows(np.array([0, n]), size=40, margin=4) for n in (length, length + more))
+    assert long[: len(short) - 1] == short[:-1]
+
+
 @given(ANY_TEXT)
 def test_words_join_back(text):
     assert "".join(split_words(text)) == text
