@@ -66,7 +66,8 @@ def _closer(text: str, start: int, opener: str) -> re.Match[str] | None:
 
 
 def hide_verbatim(layout: Layout) -> None:
-    prose, parts, done = layout.prose, [], 0
+    prose, done = layout.prose, 0
+    parts: list[str] = []
     for start, end, opener, closer in find_verbatim(prose):
         if not opener.startswith("<"):
             layout.hide(start, start + len(opener), opens=True)

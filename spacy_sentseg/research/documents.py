@@ -79,7 +79,7 @@ def _damage(segmenter: Segmenter, path: Path) -> Rows:
     yield "F1 on FLORES", f"{undamaged:.1f}"
     for name, damage in DAMAGE.items():
         damaged = _f1(segmenter, [list(map(damage, sentences)) for sentences in documents])
-        yield f"F1 lost to {name}", f"{undamaged - damaged:.1f}"
+        yield f"F1 lost to {name}", f"{undamaged - damaged:z.1f}"
 
 
 def _posts(segmenter: Segmenter, path: Path) -> Rows:

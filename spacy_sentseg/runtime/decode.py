@@ -39,9 +39,8 @@ class BoundaryDecoder:
             self._last = transitions.end[1] - transitions.end[0] - (repeat - enter)
 
     def __call__(self, emissions: Floats, paragraphs: Ints) -> Doubles:
-        logits = np.empty(len(emissions) + 1)
-        np.subtract(emissions[:, 1], emissions[:, 0], out=logits[:-1])
-        logits[-1] = 0
+        logits = np.zeros(len(emissions) + 1)
+        logits[:-1] = emissions[:, 1] - emissions[:, 0]
         if self._chained:
             logits += self._bias
             logits[paragraphs - 1] += self._last

@@ -19,7 +19,8 @@ def place_cuts(placed: Placed, tokens: Tokens, verdicts: NDArray[np.int8]) -> In
     offsets = tokens.offsets
     leads = [(base + a, base + b) for base, layout in placed for a, b in layout.leads.items()]
     if leads and len(offsets):
-        visible, starts = np.array(leads).T
+        pairs = np.array(leads)
+        visible, starts = pairs[:, 0], pairs[:, 1]
         found = offsets.searchsorted(visible)
         is_token = offsets.take(found, mode="clip") == visible
         offsets = offsets.copy()

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.characters import Codes, Ints, Kind, from_codes
+from ..text.characters import EMOJI, Codes, Ints, Kind
 from ..text.clean import CleanText
 from ..text.thai import COMPLEMENT, POLITE, REFERS, SECTION_NUMBER
 from ..text.tokens import Tokens
@@ -33,7 +34,7 @@ class Prose(NamedTuple):
     """Clean text, in which a newline stands before each paragraph and nowhere else."""
     codes: Codes
     tokens: Tokens
-    openings: Ints
+    openings: list[int]
     """The positions of those newlines."""
     stops: list[stops.Stop]
     labels: list[tuple[int, int]]
@@ -78,11 +79,13 @@ def _before(pattern: str, signs: str) -> Finder:
 
 
 def _at_stops(holds: Callable[[stops.Stop], bool]) -> Finder:
-    return lambda prose: prose.stops and [stop.end for stop in prose.stops if holds(stop)]
+    return lambda prose: [stop.end for stop in filter(holds, prose.stops)] if prose.stops else ()
 
 
 def _own_abbreviations(prose: Prose) -> list[slice]:
-    found = pattern_of(prose.abbreviations).finditer(prose.text) if prose.abbreviations else ()
+    if not prose.abbreviations:
+        return []
+    found = pattern_of(prose.abbreviations).finditer(prose.text)
     return [slice(match.start() + 1, match.end() + 1) for match in found]
 
 
@@ -119,7 +122,7 @@ RULES = (
     Rule(
         "paragraph",
         Verdict.ALWAYS,
-        lambda prose: [prose.openings],
+        lambda prose: prose.openings,
         "The layout has parted the text here: at a blank line, a heading, an item or a row.",
         "หัวข้อข่าว\n\n‖และเนื้อหา",
     ),
@@ -172,6 +175,13 @@ RULES = (
         _before("ฯพณฯ", "ฯ"),
         "This is the one word that begins with ฯ and may open a sentence.",
         "พิธีเริ่มแล้ว ‖ฯพณฯ เดินทางมาถึง",
+    ),
+    Rule(
+        "leading emoji",
+        Verdict.JUDGED,
+        _matches(rf" [{EMOJI}](?<![,(]..)[{EMOJI}]*+[ก-ไ#A-Za-z]", re.Match.start, " "),
+        "An emoji that is glued to the next word, and not to the last, may open a sentence.",
+        "ลดทั้งร้าน ‖📞โทรจองได้เลย",
     ),
     Rule(
         "neighbours",
@@ -346,10 +356,11 @@ _LAST_FIRST = [(rule.find, rule.verdict.value) for rule in reversed(RULES)]
 
 
 def read_prose(text: CleanText, tokens: Tokens, abbreviations: tuple[str, ...] = ()) -> Prose:
-    openings = tokens.positions.take(tokens.paragraphs[:-1])
-    codes = text.codes.copy()
-    codes[openings] = ord("\n")
-    parted = from_codes(codes)
+    openings = tokens.positions.take(tokens.paragraphs[:-1]).tolist()
+    paragraphs = [
+        text.text[start + 1 : end] for start, end in pairwise([*openings, len(text.text)])
+    ]
+    parted = "\n".join(("", *paragraphs))
     found = stops.find_stops(parted, tokens.positions)
     return Prose(
         parted,

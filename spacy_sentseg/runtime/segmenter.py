@@ -60,14 +60,14 @@ class Segmenter:
         saved = {} if self._name or isinstance(model, Engine) else saved_settings(model)
         if threshold is None:
             threshold = saved.get("threshold")
-        if newlines is None:
-            newlines = saved.get("newlines") or "auto"
+        self.newlines: Newlines = (
+            (saved.get("newlines") or "auto") if newlines is None else newlines
+        )
         if abbreviations is None:
             abbreviations = saved.get("abbreviations") or ()
-        check_settings(threshold, newlines, abbreviations)
+        check_settings(threshold, self.newlines, abbreviations)
         self.abbreviations = tuple(sorted(abbreviations))
         self.threshold = self.engine.model.threshold if threshold is None else float(threshold)
-        self.newlines = newlines
         self.threads = threads
 
     def __reduce__(self) -> tuple[object, ...]:
