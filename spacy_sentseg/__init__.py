@@ -16,4 +16,7 @@ def __getattr__(name: str) -> Any:
     # spaCy imports this package for every pipeline, so ONNX Runtime waits until it is needed.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".runtime.{_HOMES.get(name, 'segmenter')}", __name__), name)
+    from .runtime.fork_guard import no_fork
+
+    with no_fork():
+        return getattr(import_module(f".runtime.{_HOMES.get(name, 'segmenter')}", __name__), name)

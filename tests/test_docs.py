@@ -56,7 +56,7 @@ def test_the_code_runs_offline(page, tmp_path, monkeypatch, outside_hosts):
         if "pyspark" in block:
             if not shutil.which("java"):
                 pytest.skip("the blocks before Spark's ran, but Spark needs Java")
-            from spacy_sentseg.research.speed.spark import local_session
+            from spacy_sentseg.research.speed.spark_job import local_session
 
             local_session()
         exec(compile(block, page, "exec"), vars(script))

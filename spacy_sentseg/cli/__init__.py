@@ -13,6 +13,7 @@ from . import (
     benchmark_training,
     convert,
     evaluate,
+    evaluate_documents,
     evaluate_stream,
     fetch,
     papers,
@@ -58,6 +59,7 @@ app = typer.Typer(
 )
 for _command in _USER_COMMANDS:
     app.command()(_command)
+app.command()(evaluate_documents.evaluate_documents)
 app.command()(evaluate_stream.evaluate_stream)
 app.command()(fetch.fetch)
 app.command()(benchmark.benchmark)

@@ -18,7 +18,7 @@ def benchmark_spark(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Time the Spark column function, on one local core, beside split_many."""
-    from ..research.speed.spark import time_spark
+    from ..research.speed.spark_job import time_spark
     from ..runtime.segmenter import Segmenter
 
     texts, n_read = [], 0

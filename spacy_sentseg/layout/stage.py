@@ -3,10 +3,10 @@
 import re
 
 from ..text.clean import BREAK, Newlines
-from .damage import mend
 from .inline import hide_inline
 from .line_breaks import judge_breaks
 from .lines import may_be_marked, read_lines
+from .mending import mend
 from .page import OBJECT, Layout, Level
 from .verbatim import hide_verbatim
 

@@ -15,7 +15,7 @@ from ..network.settings import NetworkSettings
 from ..runtime.engine import Engine, Scores
 from ..runtime.model_file import BUNDLED, ModelFile
 from ..runtime.segmenter import Segmenter
-from ..runtime.settings import check_settings, saved_settings
+from ..runtime.segmenter_settings import check_settings, saved_settings
 from .annotations import add_extension, set_starts
 from .labels import anchored, is_labelled, marks_only_starts, training_passage
 from .network_pipe import NetworkPipe, refuse_parsed

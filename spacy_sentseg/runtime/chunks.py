@@ -11,6 +11,7 @@ from .blocks import BLOCK_LENGTH
 from .cut_ranks import best_cut, rank_cuts
 from .engine import Scores
 from .span import Span
+from .text_scorer import Part
 
 MARGIN = 256
 
@@ -30,6 +31,7 @@ class Limit:
     max_length: int
     length: Length = len
     overlap: int = 0
+    pack: bool = True
 
     def __post_init__(self) -> None:
         check_count("max_length", self.max_length, 1)
@@ -119,13 +121,13 @@ class Divider:
         return Span(self._start + start, self._start + end, chance), self._text[start:end]
 
 
-def chunk(parts: Iterable[tuple[str, Scores]], threshold: float, limit: Limit) -> Iterator[Piece]:
+def chunk(parts: Iterable[Part], threshold: float, limit: Limit) -> Iterator[Piece]:
     """The chunks of one text, given as `Segmenter.read_scores` gives it."""
 
     def pieces() -> Iterator[Piece]:
         divider = Divider(threshold, limit, hold=BLOCK_LENGTH)
-        for part, scores in parts:
-            yield from divider.add(part, scores)
+        for part in parts:
+            yield from divider.add(part.text, part.scores)
         yield from divider.finish()
 
     return pack(pieces(), limit)

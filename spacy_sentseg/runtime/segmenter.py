@@ -10,9 +10,9 @@ from .chunks import Length, Limit, chunk
 from .engine import Engine, Scores
 from .fingerprint import fingerprint
 from .model_file import BUNDLED, ModelFile
+from .segmenter_settings import check_settings, saved_settings
 from .sentences import join_sentences, sentences_of, spans_of
-from .settings import check_settings, saved_settings
-from .span import Span
+from .span import ChunkSpan, Span
 from .stream import LOOK_AHEAD, MAX_LENGTH, Stream
 from .text_scorer import TextScorer
 
@@ -61,10 +61,10 @@ class Segmenter:
         if threshold is None:
             threshold = saved.get("threshold")
         self.newlines: Newlines = (
-            (saved.get("newlines") or "auto") if newlines is None else newlines
+            (saved.get("newlines") or self.engine.model.newlines) if newlines is None else newlines
         )
         if abbreviations is None:
-            abbreviations = saved.get("abbreviations") or ()
+            abbreviations = saved.get("abbreviations") or self.engine.model.abbreviations
         check_settings(threshold, self.newlines, abbreviations)
         self.abbreviations = tuple(sorted(abbreviations))
         self.threshold = self.engine.model.threshold if threshold is None else float(threshold)
@@ -106,19 +106,31 @@ class Segmenter:
         return ((part.text, part.scores) for part in self._scorer.read(fragments, at_least))
 
     def chunks(
-        self, text: str, max_length: int = 500, length: Length = len, overlap: int = 0
+        self,
+        text: str,
+        max_length: int = 500,
+        length: Length = len,
+        overlap: int = 0,
+        pack: bool = True,
     ) -> list[str]:
         """Whole sentences, packed so that `length(chunk) <= max_length`.
 
-        A longer sentence is cut at its likeliest inner boundary. Each chunk repeats the last
-        sentences of the one before, up to a length of `overlap`; with none, they join to `text`.
+        Chunks end between sections and blocks where they can, and a longer sentence is cut at its
+        likeliest inner boundary. Each chunk repeats the end of the one before, up to a length of
+        `overlap`; with none, they join to `text`. With `pack=False` no chunk holds two sentences.
         """
-        return [piece for _, piece in self.read_chunks([text], max_length, length, overlap)]
+        return [piece for _, piece in self.read_chunks([text], max_length, length, overlap, pack)]
 
     def chunk_spans(
-        self, text: str, max_length: int = 500, length: Length = len, overlap: int = 0
-    ) -> list[Span]:
-        return [span for span, _ in self.read_chunks([text], max_length, length, overlap)]
+        self,
+        text: str,
+        max_length: int = 500,
+        length: Length = len,
+        overlap: int = 0,
+        pack: bool = True,
+    ) -> list[ChunkSpan]:
+        """The offsets of `chunks`, each with the `headings` above it."""
+        return [span for span, _ in self.read_chunks([text], max_length, length, overlap, pack)]
 
     def read_chunks(
         self,
@@ -126,10 +138,11 @@ class Segmenter:
         max_length: int = 500,
         length: Length = len,
         overlap: int = 0,
-    ) -> Iterator[tuple[Span, str]]:
+        pack: bool = True,
+    ) -> Iterator[tuple[ChunkSpan, str]]:
         """The spans and chunks of one text of any length, without holding it in memory."""
-        limit = Limit(max_length, length, overlap)
-        return chunk(self.read_scores(fragments), self.threshold, limit)
+        limit = Limit(max_length, length, overlap, pack)
+        return chunk(self._scorer.read(fragments, 0.0), self.threshold, limit)
 
     def stream(
         self, fragments: Iterable[str], look_ahead: int = LOOK_AHEAD, max_length: int = MAX_LENGTH

@@ -9,3 +9,7 @@ class Span(NamedTuple):
     start: int
     end: int
     probability: float
+
+
+class ChunkSpan(Span):
+    headings: tuple[str, ...] = ()

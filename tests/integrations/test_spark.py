@@ -4,7 +4,7 @@ import pytest
 
 from spacy_sentseg import Segmenter
 from spacy_sentseg.integrations.spark import sentences
-from spacy_sentseg.research.speed.spark import local_session
+from spacy_sentseg.research.speed.spark_job import local_session
 from spacy_sentseg.runtime.model_file import ModelFile
 
 

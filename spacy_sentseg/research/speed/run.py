@@ -30,7 +30,7 @@ _MODULES = {"XLM-R float32": ["torch", "onnx"]}
 
 
 @dataclass(frozen=True)
-class Result:
+class Timing:
     """`ratio` is this throughput over that of `against`. The latencies are those of one call."""
 
     row: str
@@ -64,7 +64,7 @@ def _launch(job: Job, arguments: Sequence[object], *, keep_output: bool) -> dict
     return json.loads(done.stdout)
 
 
-def _measure(row: str, job: Job, texts: list[str], model: str, size: int, file: Path) -> Result:
+def _measure(row: str, job: Job, texts: list[str], model: str, size: int, file: Path) -> Timing:
     if job.interface in (COMMAND, CRFCUT_COMMAND):
         write_lines(texts, file)
         ours = ["-m", "spacy_sentseg.cli", "split", "--model", model, "--jobs", job.cores]
@@ -79,7 +79,7 @@ def _measure(row: str, job: Job, texts: list[str], model: str, size: int, file: 
         times = json.loads(runs[0]["output"].splitlines()[-1])
         passes, calls = times["passes"], times["calls"]
     characters = sum(map(len, texts))
-    return Result(
+    return Timing(
         row,
         job.label,
         job.text,
@@ -100,7 +100,7 @@ def run(
     accurate_model: str = "accurate",
     encoding: str = "utf-8",
     announce: Callable[[Job], None] = lambda job: None,
-) -> list[Result]:
+) -> list[Timing]:
     """The results of the rows' jobs. A peer is listed before the first job compared with it."""
     if unknown := [row for row in rows if row not in ROWS]:
         raise ValueError(f"--row must be one of {', '.join(ROWS)}, not {unknown[0]!r}")
@@ -111,7 +111,7 @@ def run(
             raise ModuleNotFoundError(f"No module named {module!r}", name=module)
     texts = {name: draw(files, encoding, name, size) for name in {job.text for job in jobs}}
 
-    measured: dict[Job, Result] = {}
+    measured: dict[Job, Timing] = {}
     results = []
     with TemporaryDirectory() as folder:
         for row, job, peer in plan:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ..text.clean import Newlines
+from .fork_guard import no_fork
 from .model_file import FILE_NAME, ModelFileError
 
 _NEWLINES = get_args(Newlines)
@@ -39,7 +40,8 @@ def saved_settings(model: str | os.PathLike[str]) -> dict[str, Any]:
     config = path.parent.parent / "config.cfg"
     if path.name != FILE_NAME or not config.is_file():
         return {}
-    from confection import Config
+    with no_fork():
+        from confection import Config
 
     try:
         return dict(Config().from_disk(config).get("components", {}).get(path.parent.name, {}))
