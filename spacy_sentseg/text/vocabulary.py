@@ -11,6 +11,8 @@ from .words import split_words
 
 _ID_BITS = 20
 MAX_WORDS = 2**_ID_BITS - 2
+# Arrays, with which NumPy computes sooner than with Python's numbers.
+_ONE, _SHIFT, _MIXER = np.array(1), np.array(_ID_BITS), np.array(0x9E3779B97F4A7C15, np.uint64)
 _NO_KEY = -1
 
 
@@ -39,15 +41,12 @@ class Lexicon:
 
 def ngram_keys(ids: Ints, paragraphs: Ints) -> tuple[Ints, Ints]:
     """A number for each token's bigram (before, token) and trigram (before, token, after)."""
-    own = ids + 1  # 0 stands for what lies outside the paragraph
-    before = np.zeros(len(ids) + 1, dtype=np.int64)
-    before[1:] = own
-    after = before.copy()
-    before[paragraphs] = 0
-    after[:-1] = own
-    after[paragraphs] = 0
-    bigrams = (before[:-1] << _ID_BITS) | own
-    return bigrams, (bigrams << _ID_BITS) | after[1:]
+    own = ids + _ONE  # 0 stands for what lies outside the paragraph
+    before, after = np.empty((2, len(ids) + 1), dtype=np.int64)
+    before[1:] = after[:-1] = own
+    before[paragraphs] = after[paragraphs] = 0
+    bigrams = (before[:-1] << _SHIFT) | own
+    return bigrams, (bigrams << _SHIFT) | after[1:]
 
 
 class Ngrams:
@@ -56,7 +55,7 @@ class Ngrams:
     def __init__(self, keys: Ints) -> None:
         self.keys = keys
         bits = max(4, (4 * len(keys)).bit_length())
-        self._shift = np.uint64(64 - bits)
+        self._shift = np.array(64 - bits, np.uint64)
         self._keys = np.concatenate(([_NO_KEY], keys))
         # Sorted by slot, each key takes the first free place at or after its own.
         slots = self._slots(keys)
@@ -74,17 +73,26 @@ class Ngrams:
         order = (-counts).argsort(kind="stable")
         return cls(found[order][counts[order] >= min_count])
 
+    def without_collisions(self) -> "Ngrams":
+        """Only the commonest key of each slot, so that every lookup takes one probe."""
+        firsts = np.unique(self._slots(self.keys), return_index=True)[1]
+        fewer = Ngrams(self.keys[np.sort(firsts)])
+        return fewer.without_collisions() if fewer.n_probes else fewer
+
     def __len__(self) -> int:
         return len(self._keys)
 
     def _slots(self, keys: Ints) -> Ints:
-        mixed = keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = keys.view(np.uint64) * _MIXER
         return (mixed >> self._shift).view(np.int64)
 
     def ids(self, keys: Ints) -> Ints:
         slots = self._slots(keys)
         ids = self._table.take(slots)
-        taken = (ids * (self._keys.take(ids) != keys)).nonzero()[0]
-        others = self._table.take(slots.take(taken)[:, None] + self._probes)
-        ids[taken] = (others * (self._keys.take(others) == keys.take(taken)[:, None])).sum(axis=1)
-        return ids
+        found = ids * (self._keys.take(ids) == keys)
+        if self.n_probes:
+            taken = (ids - found).nonzero()[0]
+            others = self._table.take(slots.take(taken)[:, None] + self._probes)
+            is_wanted = self._keys.take(others) == keys.take(taken)[:, None]
+            found[taken] = (others * is_wanted).sum(axis=1)
+        return found

@@ -75,3 +75,12 @@ def test_windows_keep_each_token_once_with_its_margin(lengths, margin):
         assert w.first - w.start == margin or w.start in paragraphs
         assert w.start + w.length - w.last == margin or w.start + w.length in paragraphs
     assert sorted(w for group in batches(found, max_tokens=100) for w in group) == sorted(found)
+
+
+def test_ngrams_without_collisions_keep_the_commonest_and_need_one_probe():
+    keys = np.random.default_rng(0).permutation(10**6)[:3000]
+    ngrams = Ngrams(keys).without_collisions()
+    assert Ngrams(keys).n_probes > ngrams.n_probes == 0
+    assert ngrams.keys[0] == keys[0] and 2500 < len(ngrams.keys) < 3000
+    rows = {key: row for row, key in enumerate(ngrams.keys.tolist(), 1)}
+    assert ngrams.ids(keys).tolist() == [rows.get(key, 0) for key in keys.tolist()]

@@ -125,6 +125,8 @@ def distil_tagger(
     n_damaged = _DAMAGED_SHARE * sum(len(passage.text) for passage in plain)
     counted = [*plain, *labelled_text(corpus, rng), *take(supply, n_damaged)]
     featurizer = fit_featurizer(counted, settings, pieces.words)
+    ngrams = {column: found.without_collisions() for column, found in featurizer.ngrams.items()}
+    featurizer = replace(featurizer, ngrams=ngrams)
     tagger = start_tagger(settings, featurizer, teacher)
     hinted, data = hinted_batches(shards, featurizer, rng, max_tokens=_TAGGER_TOKENS), []
     for _ in range(n_epochs):
