@@ -20,7 +20,7 @@ def evaluate_documents(
     model: ModelOption = "fast",
     threshold: ThresholdOption = None,
 ) -> None:
-    """Measure what PDF damage, markup, line breaks and English cost a model."""
+    """Measure what PDF damage, markup, line breaks and English cost, and what chunks cut."""
     from ..research.documents import measure, measure_cases
 
     segmenter = make_segmenter(model, threshold, None, None)

@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from ..files import STANDARD_STREAM, Progress, write_lines
 from .options import (
@@ -38,10 +38,12 @@ _HELD_SIZE = 1 << 20
 _RECORD_OVERHEAD = 200
 
 
-def _split_text(segmenter: "Segmenter", fragments: Iterable[str], max_length: int | None) -> Pieces:
+def _split_text(
+    segmenter: "Segmenter", fragments: Iterable[str], max_length: int | None, pack: bool
+) -> Pieces:
     if max_length is None:
         return segmenter.read(fragments)
-    return segmenter.read_chunks(fragments, max_length=max_length)
+    return segmenter.read_chunks(fragments, max_length=max_length, pack=pack)
 
 
 def _batches(records: Iterable[Record], limit: int) -> Iterator[list[Record]]:
@@ -55,10 +57,10 @@ def _batches(records: Iterable[Record], limit: int) -> Iterator[list[Record]]:
 
 
 def _split_records(
-    segmenter: "Segmenter", records: Iterable[Record], max_length: int | None
+    segmenter: "Segmenter", records: Iterable[Record], max_length: int | None, pack: bool
 ) -> SplitRecords:
     if max_length is not None:
-        yield from ((r, _split_text(segmenter, [r.text or ""], max_length)) for r in records)
+        yield from ((r, _split_text(segmenter, [r.text or ""], max_length, pack)) for r in records)
         return
     for batch in _batches(records, _HELD_SIZE * segmenter.threads):
         texts = [record.text or "" for record in batch]
@@ -94,9 +96,14 @@ def split(
     max_length: Annotated[
         int | None, Option(min=1, help="Pack sentences into chunks of at most so many characters.")
     ] = None,
+    pack: Annotated[
+        bool, Option(help="With --max-length, whether a chunk may hold several sentences.")
+    ] = True,
     jobs: Annotated[int, Option("--jobs", "-j", min=1, help="How many cores to use.")] = 1,
 ) -> None:
     """Split text into sentences, and print one a line."""
+    if not pack and max_length is None:
+        raise BadParameter("it needs --max-length", param_hint="--no-pack")
     paths = files or [STANDARD_STREAM]
     for path in paths:
         check_name(path, field)
@@ -105,17 +112,22 @@ def split(
 
     def from_prose(progress: Progress | None) -> Iterator[str]:
         texts = (
-            (path, _split_text(segmenter, read_prose(path, encoding, progress), max_length))
+            (path, _split_text(segmenter, read_prose(path, encoding, progress), max_length, pack))
             for path in paths
         )
-        named = len(paths) > 1
-        return prose_lines(texts, chosen or OutputFormat.lines, named=named, for_excel=for_excel)
+        return prose_lines(
+            texts,
+            chosen or OutputFormat.lines,
+            named=len(paths) > 1,
+            chunked=max_length is not None,
+            for_excel=for_excel,
+        )
 
     def from_records(field: str, progress: Progress | None) -> Iterator[str]:
         opened = (open_records(path, field, encoding, progress) for path in paths)
         first = next(opened)
         records = (record for file in chain([first], opened) for record in file.records)
-        results = _split_records(segmenter, records, max_length)
+        results = _split_records(segmenter, records, max_length, pack)
         written = chosen or format_like(first.sheet)
         return record_lines(results, written, first.sheet, output_field, for_excel=for_excel)
 

@@ -4,16 +4,14 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..files import JSON_SUFFIXES, InputError, one_line, plain_suffix, to_json
 from ..files.spreadsheets import Sheet, sheet_lines
+from ..runtime.span import ChunkSpan, Span
 from .split_input import WORKBOOK_SUFFIXES, Record, field_names
 
-if TYPE_CHECKING:
-    from ..runtime.span import Span
-
-Pieces = Iterable[tuple["Span", str]]
+Pieces = Iterable[tuple[Span, str]]
 SplitRecords = Iterator[tuple[Record, Pieces]]
 
 
@@ -57,24 +55,33 @@ def _plain_lines(pieces: Pieces) -> Iterator[str]:
     return filter(None, (one_line(text) for _, text in pieces))
 
 
-def _place(span: "Span") -> dict[str, Any]:
-    return {"start": span.start, "end": span.end, "probability": round(span.probability, 4)}
+def _place(span: Span, *, flat: bool = False) -> dict[str, Any]:
+    place = {"start": span.start, "end": span.end, "probability": round(span.probability, 4)}
+    if isinstance(span, ChunkSpan):
+        return {**place, "headings": span.heading_path if flat else list(span.headings)}
+    return place
 
 
 def prose_lines(
-    files: Iterable[tuple[Path, Pieces]], format: OutputFormat, *, named: bool, for_excel: bool
+    files: Iterable[tuple[Path, Pieces]],
+    format: OutputFormat,
+    *,
+    named: bool,
+    chunked: bool,
+    for_excel: bool,
 ) -> Iterator[str]:
     """A line for each sentence. With `named`, it says which file the sentence is from."""
     if format == OutputFormat.lines:
         return (line for _, pieces in files for line in _plain_lines(pieces))
+    flat = format != OutputFormat.jsonl
     objects = (
-        {"text": text, **_place(span), **({"file": str(path)} if named else {})}
+        {"text": text, **_place(span, flat=flat), **({"file": str(path)} if named else {})}
         for path, pieces in files
         for span, text in pieces
     )
     if format == OutputFormat.jsonl:
         return map(to_json, objects)
-    header = ["text", "start", "end", "probability", *(["file"] if named else [])]
+    header = ["text", "start", "end", "probability", *["headings"] * chunked, *["file"] * named]
     rows = ([_cell(value) for value in fields.values()] for fields in objects)
     return _sheet(chain([header], rows), format, None, for_excel=for_excel)
 

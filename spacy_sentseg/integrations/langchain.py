@@ -9,8 +9,9 @@ from langchain_text_splitters import TextSplitter
 
 from ..runtime.chunks import Limit
 from ..runtime.segmenter import Segmenter
+from ..runtime.span import ChunkSpan
 from .choice import chosen
-from .trimmed import trimmed_chunks
+from .trimmed import heading_metadata, trimmed_chunks
 
 
 class ThaiTextSplitter(TextSplitter):
@@ -23,11 +24,13 @@ class ThaiTextSplitter(TextSplitter):
         *,
         segmenter: Segmenter | None = None,
         abbreviations: Collection[str] | None = None,
+        pack: bool = True,
         add_start_index: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(chunk_size, chunk_overlap, add_start_index=add_start_index, **kwargs)
-        Limit(chunk_size, self._length_function, chunk_overlap)  # checks them now
+        Limit(chunk_size, self._length_function, chunk_overlap, pack)  # checks them now
+        self._pack = pack
         self._segmenter = chosen(segmenter, abbreviations)
 
     def split_text(self, text: str) -> list[str]:
@@ -39,13 +42,14 @@ class ThaiTextSplitter(TextSplitter):
         """LangChain's own searches for each chunk, which misplaces one in repetitive text."""
         documents = []
         for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
-            for start, piece in self._located(text):
-                offset = {"start_index": start} if self._add_start_index else {}
-                documents.append(Document(piece, metadata=deepcopy(metadata) | offset))
+            for span, piece in self._located(text):
+                offset = {"start_index": span.start} if self._add_start_index else {}
+                own = heading_metadata(span) | deepcopy(metadata) | offset
+                documents.append(Document(piece, metadata=own))
         return documents
 
-    def _located(self, text: str) -> list[tuple[int, str]]:
-        limit = self._chunk_size, self._length_function, self._chunk_overlap
+    def _located(self, text: str) -> list[tuple[ChunkSpan, str]]:
+        limit = self._chunk_size, self._length_function, self._chunk_overlap, self._pack
         if self._strip_whitespace:
             return list(trimmed_chunks(self._segmenter, text, *limit))
-        return [(span.start, piece) for span, piece in self._segmenter.read_chunks([text], *limit)]
+        return list(self._segmenter.read_chunks([text], *limit))

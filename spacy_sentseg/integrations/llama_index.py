@@ -14,7 +14,7 @@ from ..runtime.fingerprint import fingerprint
 from ..runtime.segmenter import Segmenter
 from ..text.clean import Newlines
 from .functions import ByValue, function_digest
-from .trimmed import trimmed_chunks
+from .trimmed import heading_metadata, trimmed_chunks
 
 _SAMPLES = ("ก", "น้ำท่วมถนน 12 สาย ในปี พ.ศ. ๒๕๖๗\nรถติด", "Prices rose by 3.5%, didn't they? 😊")
 """What `length` makes of these shows a change in code that it only calls."""
@@ -27,6 +27,7 @@ class ThaiNodeParser(NodeParser):
 
     chunk_size: int = 500
     chunk_overlap: int = 0
+    pack: bool = True
     length: Length = Field(default=len, exclude=True)
     model: str = "fast"
     threshold: float | None = None
@@ -83,13 +84,15 @@ class ThaiNodeParser(NodeParser):
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
     ) -> list[BaseNode]:
         parsed: list[BaseNode] = []
-        limit = self.chunk_size, self.length, self.chunk_overlap
+        limit = self.chunk_size, self.length, self.chunk_overlap, self.pack
         for node in get_tqdm_iterable(nodes, show_progress, "Parsing nodes"):
             text = node.get_content(MetadataMode.NONE)
             found = list(trimmed_chunks(self._current_segmenter(), text, *limit))
             built = build_nodes_from_splits([p for _, p in found], node, id_func=self.id_func)
-            for child, (start, piece) in zip(built, found, strict=True):
-                child.start_char_idx, child.end_char_idx = start, start + len(piece)
+            for child, (span, _) in zip(built, found, strict=True):
+                child.start_char_idx, child.end_char_idx = span.start, span.end
+                if self.include_metadata and "headings" not in node.metadata:
+                    child.metadata.update(heading_metadata(span))
             parsed += built
         return parsed
 

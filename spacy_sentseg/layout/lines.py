@@ -8,8 +8,10 @@ from ..text.characters import EMOJI
 from ..text.clean import BREAK
 from ..text.thai import POLITE_END, REFERS, SECTION_NUMBER, SECTION_WORDS
 from .page import HIDDEN, OBJECT, Heading, Layout
+from .tags import MAX_WHOLE
 
 MAX_HEADING = 160
+_SHORT_NAME = 48
 
 _PADDING = " \t\f\xa0\u3000\u200b\ufeff" + BREAK
 _PAD = f"[{_PADDING}{HIDDEN}]"
@@ -51,6 +53,9 @@ _LINE = re.compile(
     rf"{_PAD}*+(?P<quote>(?:>[ \t]*+)++(?![.=_<\d]))?{_PAD}*+"
     f"(?:{'|'.join(f'(?P<_{kind}>{pattern})' for kind, pattern in _KINDS.items())})?"
 )
+_AFTER_TITLE = re.compile(r" #+\Z|\{#[\w-]+\}\Z|\[\[[\w-]+\]\]\Z")
+"""A heading's closing marks, or the name of its anchor."""
+_BARE_CHAPTER = re.compile(rf"\D+\d+|\S+ที่ ?{_COUNT}|ภาคผนวก(?: [ก-ฮ])?")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 
 SEALED = {"code", "heading", "chapter", "rule", "row", "divider"}
@@ -70,6 +75,8 @@ class Line:
     quotes: int = 0
     label_end: int = 0
     """Where the words after a marker such as "1." begin."""
+    part: str = ""
+    """What a chapter is called, which gives its depth."""
 
 
 def may_be_marked(text: str) -> bool:
@@ -86,11 +93,13 @@ def read_lines(layout: Layout) -> list[Line]:
         if line.kind == "rule" and _is_underline(lines, number):
             title = lines[number - 1]
             end = line.start + len(line.prose)
-            _add_heading(layout, title, 1 if line.words[0] == "=" else 2, title.words, end)
+            _add_heading(layout, title, 1 if line.words[0] == "=" else 2, end=end)
             title.kind, line.words = "heading", ""
             line.prose = layout.hide(line.start, end, opens=False)
         elif line.kind in ("rule", "divider"):
             layout.hide(line.start, line.start + len(line.prose), opens=True)
+        elif line.kind == "chapter":
+            _add_chapter(layout, line, lines[number + 1 : number + 5])
     for line in lines:
         if line.kind in SEALED and line.words and line.kind != "code":
             size = len(layout.text[line.start : line.start + len(line.prose)].rstrip()) or 1
@@ -120,15 +129,14 @@ def _read(layout: Layout, base: int, prose: str) -> Line:
             quotes += match[name].count(">")
     words = prose.replace(HIDDEN, "").strip(_PADDING)
     line = Line(base + indent, prose[:indent], prose[indent:], words, kind, quotes)
-    line.label_end = base + match.end()
+    line.label_end, line.part = base + match.end(), match["part"] or "บท"
     if kind == "chapter" and POLITE_END.search(words):  # talk that begins as a title does
         line.kind = ""
-    elif kind == "heading" and len(words) > MAX_HEADING:
-        line.kind = "bullet"
     elif kind == "heading":
-        _add_heading(layout, line, match[group].count("#"), words.rstrip("#").rstrip() or words)
-    elif kind == "chapter":
-        _add_heading(layout, line, _DEPTHS[match["part"] or "บท"], words)
+        if len(words) <= MAX_WHOLE:
+            _add_heading(layout, line, match[group].count("#"))
+        if len(words) > MAX_HEADING:
+            line.kind = "bullet"
     elif kind == "row" and not words.strip("|-: \t"):
         line.kind = "divider"
     elif kind in ("", "field") and _BOLD_LINE.fullmatch(text.strip()):
@@ -136,9 +144,45 @@ def _read(layout: Layout, base: int, prose: str) -> Line:
     return line
 
 
-def _add_heading(layout: Layout, line: Line, depth: int, title: str, end: int = 0) -> None:
+def _title(layout: Layout, line: Line) -> str:
+    """The line's words, with the signs that were masked in inline code and escapes put back."""
+    written = layout.text[line.start : line.start + len(line.prose)]
+    letters = (
+        own if read == "-" or (read == "'" and own != "&") else read
+        for read, own in zip(line.prose, written, strict=True)
+        if read != HIDDEN
+    )
+    title = " ".join("".join(letters).strip(_PADDING).split())
+    return _AFTER_TITLE.sub("", title).rstrip() or title
+
+
+def _add_heading(layout: Layout, line: Line, depth: int, *, end: int = 0, name: str = "") -> None:
     end = end or line.start + len(line.prose.rstrip())
+    title = f"{_title(layout, line)} {name}".rstrip()
     layout.headings.append(Heading(line.start, end, depth, title))
+
+
+def _add_chapter(layout: Layout, line: Line, below: list[Line]) -> None:
+    depth = _DEPTHS[line.part]
+    if _BARE_CHAPTER.fullmatch(line.words) and (name := _chapter_name(below)):
+        end = name.start + len(name.prose.rstrip())
+        _add_heading(layout, line, depth, end=end, name=_title(layout, name))
+    else:
+        _add_heading(layout, line, depth)
+
+
+def _chapter_name(below: list[Line]) -> Line | None:
+    """The line between a bare "หมวด ๒" and its first section, or a short one right under it."""
+    filled = [line for line in below if line.words]
+    if len(filled) < 2:
+        return None
+    name, after = filled[:2]
+    if name.kind not in ("", "bold") or POLITE_END.search(name.words) or name.words[-1] in ".?!:":
+        return None
+    if after.kind in ("section", "chapter"):
+        return name if len(name.words) <= MAX_HEADING else None
+    stands_alone = name is below[0] and not below[1].words
+    return name if stands_alone and len(name.words) <= _SHORT_NAME else None
 
 
 def _is_underline(lines: list[Line], number: int) -> bool:

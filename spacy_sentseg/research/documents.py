@@ -12,19 +12,14 @@ from ..evaluation.scoring import score
 from ..files import read_lines, read_records
 from ..runtime.segmenter import Segmenter
 from ..text.words import split_words
+from .blocks_cut import BLOCKS, blocks_cut
 
 Rows = Iterator[tuple[str, str]]
 """Each measure's name and value."""
 
 WRAP_COLUMN = 70
-CHUNK_LENGTH, LONGEST_BLOCK = 500, 400
 
 _PRIVATE_USE = dict(zip(range(0x0E48, 0x0E4D), range(0xF70A, 0xF70F), strict=True))
-_BLOCKS = {
-    "Fenced code": ("markdown_human", r"(?ms)^```.*?^```"),
-    "Headings, with the first word under them": ("markdown_human", r"(?m)^#{1,6} .+\n\s*[^\s#]"),
-    "Legal sections": ("constitutions", r"(?ms)^มาตรา .*?(?=\s*^มาตรา )"),
-}
 
 
 def wrap(sentence: str) -> str:
@@ -55,9 +50,11 @@ def measure(segmenter: Segmenter, data: Path) -> Rows:
     ):
         yield from rows(segmenter, data / file) if (data / file).is_file() else [(file, "missing")]
     yield _golden_rules(segmenter)
-    for name, (corpus, pattern) in _BLOCKS.items():
-        path = data / f"raw/{corpus}.jsonl.gz"
-        yield f"{name}, cut", _blocks_cut(segmenter, path, pattern) if path.is_file() else "missing"
+    for corpus, blocks in BLOCKS.items():
+        path = data / (file := f"raw/{corpus}.jsonl.gz")
+        yield from (
+            blocks_cut(segmenter, _texts(path), blocks) if path.is_file() else [(file, "missing")]
+        )
 
 
 def measure_cases(segmenter: Segmenter, path: Path) -> tuple[str, str]:
@@ -104,14 +101,3 @@ def _golden_rules(segmenter: Segmenter) -> tuple[str, str]:
     cases = runpy.run_path(str(path))["GOLDEN_EN_RULES"]
     passed = sum(passes({"text": text, "sentences": right}, segmenter) for text, right in cases)
     return "Golden Rules", f"{passed} of {len(cases)}"
-
-
-def _blocks_cut(segmenter: Segmenter, path: Path, pattern: str) -> str:
-    cut = []
-    for text in _texts(path):
-        blocks = [m.span() for m in re.finditer(pattern, text) if len(m[0]) <= LONGEST_BLOCK]
-        starts = (
-            [span.start for span in segmenter.chunk_spans(text, CHUNK_LENGTH)] if blocks else []
-        )
-        cut += [any(first < start < last for start in starts) for first, last in blocks]
-    return f"{sum(cut)} of {len(cut)}"

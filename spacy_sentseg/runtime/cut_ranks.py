@@ -10,11 +10,17 @@ from ..text.clean import clean
 from ..text.words import split_words
 from .decode import Doubles
 
+IN_MARKUP = -1.0
+"""In place of a chance: the character is inside code, a table row, a link or a tag."""
+
 # From the worst place to the best. A word's start that the model scores ranks above them all.
-_MARK, _IN_CLUSTER, _IN_WORD, _SUBWORD, _BLANK, _PUNCTUATION, _WORD, _SPACED_WORD = range(-8, 0)
+_MARK, _IN_CLUSTER, _IN_WORD, _SUBWORD, _BLANK = range(-11, -6)
+_PUNCTUATION, _WORD, _SPACED_WORD, _AFTER_COMMA, _LINE, _AFTER_BLANK_LINE = range(-6, 0)
 _SPACE_BONUS = 1e-5
 """Less than the step between two rounded probabilities, so it only breaks a tie."""
 
+_LINE_BREAKS = re.compile(r"\n((?:[ \t\r]*+\n)*+)")
+_COMMAS = to_codes(",;:|")
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _INSIDE_CLUSTER = re.compile(
     "(?<=[เ-ไั\u200d])|(?<=ั[่-๋])|(?=[ะาำๅ\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f])"
@@ -24,6 +30,8 @@ _INSIDE_CLUSTER = re.compile(
 
 def rank_cuts(text: str, chances: Doubles) -> Doubles:
     """A rank for a cut before each character. `chances` is NaN where the model gives none."""
+    in_markup = chances == IN_MARKUP
+    chances = np.where(in_markup, np.nan, chances)
     kinds = KINDS.take(to_codes(text), mode="clip")
     blank = (kinds == Kind.SPACE.value) | (kinds == Kind.NEWLINE.value)
     ranks = np.where(np.isnan(chances), float(_IN_WORD), float(_SUBWORD))
@@ -36,8 +44,16 @@ def rank_cuts(text: str, chances: Doubles) -> Doubles:
     spaced = cleaned.codes[positions - 1] == ord(" ")
     starts = cleaned.origins[positions]
     joined = np.where(kinds[starts] == Kind.PUNCTUATION.value, _PUNCTUATION, _WORD)
-    unscored = np.where(spaced, _SPACED_WORD, joined)
+    after_comma = np.isin(cleaned.codes[positions - 2], _COMMAS)
+    unscored = np.where(spaced, np.where(after_comma, _AFTER_COMMA, _SPACED_WORD), joined)
     ranks[starts] = np.fmax(chances[starts] + spaced * _SPACE_BONUS, unscored)
+
+    for match in _LINE_BREAKS.finditer(text):
+        if match.end() < len(text) and in_markup[match.end()]:
+            ranks[match.end()] = _AFTER_BLANK_LINE if match[1] else _LINE
+    # These places keep their order, but all come between _SUBWORD and _BLANK.
+    lowered = in_markup & (ranks >= _BLANK)
+    ranks[lowered] = _BLANK - ranks[lowered] / _MARK
 
     inside = [match.start() for match in _INSIDE_CLUSTER.finditer(text)]
     inside += [match.start() + 1 for match in _FLAG.finditer(text)]
@@ -52,3 +68,8 @@ def best_cut(ranks: Doubles, start: int, end: int) -> int:
     inner = ranks[start + 1 : end]
     best = (inner == inner.max()).nonzero()[0] + start + 1
     return int(best[np.abs(2 * best - start - end).argmin()])
+
+
+def parts_words(rank: float, *, in_markup: bool = False) -> bool:
+    """Whether a cut of this rank begins a word. One inside markup counts only if that is asked."""
+    return rank > (_SUBWORD if in_markup else _BLANK)

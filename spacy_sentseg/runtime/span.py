@@ -1,6 +1,6 @@
 """A stretch of a text, by its offsets."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class Span(NamedTuple):
@@ -12,4 +12,25 @@ class Span(NamedTuple):
 
 
 class ChunkSpan(Span):
+    """A chunk. It unpacks and compares as a `Span` does, so `headings` is not one of its fields."""
+
     headings: tuple[str, ...] = ()
+    """The titles above the chunk, outermost first, with any that it opens with."""
+
+    def __new__(
+        cls, start: int, end: int, probability: float, headings: tuple[str, ...] = ()
+    ) -> Self:
+        span = super().__new__(cls, start, end, probability)
+        span.headings = headings
+        return span
+
+    @property
+    def heading_path(self) -> str:
+        """The headings as one string, for a place that cannot hold a list."""
+        return " > ".join(self.headings)
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()[:-1]}, headings={self.headings!r})"
+
+    def _replace(self, **fields: Any) -> Self:
+        return type(self)(**{**self._asdict(), "headings": self.headings, **fields})

@@ -116,6 +116,22 @@ def test_max_length(sentseg):
     assert record["sentences"] == chunks
 
 
+def test_chunks_carry_their_headings(sentseg):
+    page, options = "# =A\n## B\nGo now. Be quick.", ("split", "--max-length", 50)
+    (found,) = records(sentseg(*options, "--format", "jsonl", input=page).stdout)
+    assert found["headings"] == ["=A", "B"]
+    (record,) = records(sentseg(*options, "--field", "t", input=json.dumps({"t": page})).stdout)
+    assert record["sentences_spans"][0]["headings"] == ["=A", "B"]
+    sheet = sentseg(*options, "--format", "csv", input=page).stdout.splitlines()
+    assert (sheet[0], sheet[-1][-8:]) == ("text,start,end,probability,headings", ",'=A > B")
+
+
+def test_no_pack(sentseg):
+    found = sentseg("split", "--max-length", 12, "--no-pack", input="Go. Run. Be very very quick.")
+    assert found.stdout.splitlines() == ["Go.", "Run.", "Be very", "very quick."]
+    assert "--max-length" in sentseg("split", "--no-pack", input="Go.", status=2).output
+
+
 def test_other_fields_are_kept_as_written(sentseg):
     first = f'{{"n":1.10, "big": 1e400, "body": {json.dumps(TEXT)}}}'
     given = f'\ufeff{first} \r\n\n{{"body": null}}\n{{"body": ""}}\n{{"body": "\\ud800"}}'

@@ -102,6 +102,40 @@ def test_abbreviations_reach_both_adapters():
         ThaiTextSplitter(segmenter=Segmenter(), abbreviations=["kilogr."])
 
 
+def both_adapters(text, metadata, **settings):
+    """Each adapter's chunks, as text and metadata."""
+    splitter = ThaiTextSplitter(add_start_index=False, **settings)
+    yield [(d.page_content, d.metadata) for d in splitter.create_documents([text], [metadata])]
+    source = Document(text=text, metadata=metadata)
+    nodes = ThaiNodeParser(**settings).get_nodes_from_documents([source])
+    yield [(node.text, node.metadata) for node in nodes]
+
+
+PAGE = "Read this first.\n\n# Shop\n\n## Hours\n\nWe open at nine.\n\n## Prices\n\nAll is cheap."
+
+
+def test_headings_reach_the_metadata_as_one_string():
+    for found in both_adapters(PAGE, {"page": 1}, chunk_size=36):
+        assert [metadata for _, metadata in found] == [
+            {"page": 1},
+            {"page": 1, "headings": "Shop > Hours"},
+            {"page": 1, "headings": "Shop > Prices"},
+        ]
+
+
+def test_the_users_own_headings_are_kept():
+    for found in both_adapters(PAGE, {"headings": "mine"}, chunk_size=36):
+        assert [metadata for _, metadata in found] == [{"headings": "mine"}] * 3
+    nodes = ThaiNodeParser(chunk_size=36, include_metadata=False)([Document(text=PAGE)])
+    assert [node.metadata for node in nodes] == [{}] * 3
+
+
+def test_both_adapters_can_give_one_sentence_a_chunk():
+    for found in both_adapters(PAGE, {}, pack=False):
+        assert [text for text, _ in found] == PAGE.split("\n\n")
+    assert cache_key(ThaiNodeParser(pack=False)) != cache_key(ThaiNodeParser())
+
+
 @pytest.mark.parametrize("adapter", [ThaiTextSplitter, ThaiNodeParser])
 def test_a_bad_overlap_fails_at_once(adapter):
     with pytest.raises(ValueError, match="overlap"):

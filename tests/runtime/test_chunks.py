@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_sentseg import Scores, Segmenter
-from spacy_sentseg.runtime.blocks import BLOCK_LENGTH
-from spacy_sentseg.runtime.chunks import Limit, chunk
+from spacy_sentseg.layout.page import Layout
+from spacy_sentseg.runtime.blocks import BLOCK_LENGTH, Block
+from spacy_sentseg.runtime.chunks import Divider, Limit, chunk
+from spacy_sentseg.runtime.text_scorer import Part
 
 WORDS = ["นักเรียน", "กำลัง", "ซื้อ", "หนังสือ", "จาก", "อังกฤษ", "ใน", "ห้องสมุด"]
 PARTS = [*WORDS, " ", "  ", "\r\n", "\n\n", "? ", "ๆ", "data", "12.5", "\u200b", "👍🏽", "\ud800"]
@@ -24,10 +26,14 @@ def segmenter():
     return Segmenter()
 
 
-def scored(text, chances, *limit):
-    """The chunks of a text that a model gave these chances."""
+def part(text, chances):
+    """A text with no layout, to which a model gave these chances."""
     scores = Scores(np.array(list(chances), dtype=int), np.array(list(chances.values())))
-    return [piece for _, piece in chunk([(text, scores)], 0.5, Limit(*limit))]
+    return Part(Block(text, 0, len(text), True), Layout(text, text), scores)
+
+
+def scored(text, chances, *limit):
+    return [piece for _, piece in chunk([part(text, chances)], 0.5, Limit(*limit))]
 
 
 @given(texts, st.integers(2, 60), st.sampled_from([len, erratic]))
@@ -67,6 +73,36 @@ def test_overlap_repeats_whole_sentences():
     assert scored("aa bb cc dd ee", chances, 9, len, 2) == ["aa bb cc ", "dd ee"]
 
 
+def test_overlap_repeats_the_last_clause_where_no_sentence_fits():
+    text, chances = "aa bb cc dd ee ff gg", {3: 0.3, 6: 0.1, 9: 0.2, 12: 0.01, 15: 0.9}
+    assert scored(text, chances, 16, len, 10) == ["aa bb cc dd ee ", "dd ee ff gg"]
+    english = "We came, and so we saw. It was late."
+    assert scored(english, {24: 1.0}, 30, len, 18)[1] == "and so we saw. It was late."
+
+
+def test_overlap_repeats_whole_words_where_there_is_no_space():
+    text = "".join(WORDS * 5)
+    spans = [span for span, _ in chunk([part(text, {})], 0.5, Limit(50, len, 15))]
+    assert all(4 <= a.end - b.start <= 15 for a, b in pairwise(spans))
+    assert {span.start for span in spans} <= {0, *accumulate(map(len, WORDS * 5))}
+
+
+@given(texts, st.integers(2, 60), st.integers(0, 59))
+def test_unpacked_chunks_never_hold_two_sentences(segmenter, text, max_length, overlap):
+    spans = segmenter.chunk_spans(text, max_length, overlap=overlap % max_length, pack=False)
+    sentences = segmenter.spans(text)
+    assert all(any(a <= s.start < s.end <= b for a, b, _ in sentences) for s in spans)
+    assert {s for s in sentences if s.end - s.start <= max_length} <= set(spans)
+    assert "".join(segmenter.chunks(text, max_length, pack=False)) == text
+
+
+def test_the_divider_of_a_stream_joins_only_the_parts_of_one_sentence():
+    divider, text = Divider(0.5, Limit(9), hold=9), "a b cc dd ee ff gg"
+    scores = part(text, {2: 0.9, 4: 0.9, 7: 0.4, 10: 0.3, 13: 0.2}).scores
+    found = [*divider.add(text, scores), *divider.finish()]
+    assert [piece for _, piece in found] == ["a ", "b ", "cc dd ", "ee ff gg"]
+
+
 def test_a_long_sentence_is_cut_at_its_likeliest_boundary_recursively():
     text, chances = "aa bb cc dd ee ff", {3: 0.01, 6: 0.4, 9: 0.2, 12: 0.1, 15: 0.02}
     assert scored(text, chances, 15) == ["aa bb ", "cc dd ee ff"]
@@ -95,9 +131,13 @@ def test_clusters_stay_whole(cluster):
     assert scored(cluster * 7, {}, 2 * len(cluster) - 1) == [cluster] * 7
 
 
+def test_a_long_run_of_line_breaks():
+    """At this length, a pass that is quadratic would take minutes."""
+    assert scored("\n" * 200_000, {}, 50_000) == ["\n" * 50_000] * 4
+
+
 def test_spans_carry_the_probability_of_their_start():
-    scores = Scores(np.array([3, 6]), np.array([0.9, 0.2]))
-    found = chunk([("aa bb cccccc", scores)], 0.5, Limit(4))
+    found = chunk([part("aa bb cccccc", {3: 0.9, 6: 0.2})], 0.5, Limit(4))
     assert [span.probability for span, _ in found] == [1.0, 0.9, 0.2, 0.0]
 
 
@@ -111,8 +151,8 @@ def test_fragments_give_the_same_chunks_across_blocks(segmenter):
 
 
 def test_endless_text_with_no_boundary_yields_whole_words():
-    nothing, read = Scores(np.empty(0, dtype=int), np.empty(0)), count()
-    parts = (("lo hel" * 5000, nothing) for _ in read)
+    read = count()
+    parts = (part("lo hel" * 5000, {}) for _ in read)
     chunks = [piece for _, piece in islice(chunk(parts, 0.5, Limit(8)), 1, 20_000)]
     assert set(chunks) == {"hello "}
     assert next(read) < 8
@@ -138,6 +178,7 @@ def test_length_is_called_a_few_times_for_each_word(max_length, low, high):
         ({"overlap": -1}, ValueError, "overlap"),
         ({"overlap": 500}, ValueError, "overlap"),
         ({"length": "tokens"}, TypeError, "length"),
+        ({"pack": "no"}, TypeError, "pack"),
     ],
 )
 def test_bad_settings_fail_before_any_text_is_read(segmenter, settings, error, name):
