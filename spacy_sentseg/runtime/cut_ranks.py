@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..text.characters import KINDS, Kind, to_codes
 from ..text.clean import clean
@@ -28,14 +30,17 @@ _INSIDE_CLUSTER = re.compile(
 )
 
 
+def _blanks(kinds: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return (kinds == Kind.SPACE.value) | (kinds == Kind.NEWLINE.value)
+
+
 def rank_cuts(text: str, chances: Doubles) -> Doubles:
     """A rank for a cut before each character. `chances` is NaN where the model gives none."""
     in_markup = chances == IN_MARKUP
     chances = np.where(in_markup, np.nan, chances)
     kinds = KINDS.take(to_codes(text), mode="clip")
-    blank = (kinds == Kind.SPACE.value) | (kinds == Kind.NEWLINE.value)
     ranks = np.where(np.isnan(chances), float(_IN_WORD), float(_SUBWORD))
-    ranks[blank] = _BLANK
+    ranks[_blanks(kinds)] = _BLANK
 
     cleaned = clean([text])
     lengths = np.array([len(word) for word in split_words(cleaned.text)], dtype=np.int64)
@@ -68,6 +73,27 @@ def best_cut(ranks: Doubles, start: int, end: int) -> int:
     inner = ranks[start + 1 : end]
     best = (inner == inner.max()).nonzero()[0] + start + 1
     return int(best[np.abs(2 * best - start - end).argmin()])
+
+
+class Cuts:
+    """The best cuts in one text. The dictionary is slow, so it is asked only where it matters."""
+
+    def __init__(self, text: str, chances: Doubles) -> None:
+        self._text, self._chances = text, chances
+        self._spaced = np.roll(_blanks(KINDS.take(to_codes(text), mode="clip")), 1)
+        self._scored = np.fmax(chances + self._spaced * _SPACE_BONUS, IN_MARKUP)
+
+    @cached_property
+    def _ranks(self) -> Doubles:
+        return rank_cuts(self._text, self._chances)
+
+    def best(self, start: int, end: int) -> tuple[int, float]:
+        """As `best_cut`, with its rank. A scored place after a space surely begins a word."""
+        cut = best_cut(self._scored, start, end)
+        if self._spaced[cut] and self._scored[cut] >= 0:
+            return cut, self._scored[cut]
+        cut = best_cut(self._ranks, start, end)
+        return cut, self._ranks[cut]
 
 
 def parts_words(rank: float, *, in_markup: bool = False) -> bool:

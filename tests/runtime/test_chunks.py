@@ -9,6 +9,7 @@ from spacy_sentseg import Scores, Segmenter
 from spacy_sentseg.layout.page import Layout
 from spacy_sentseg.runtime.blocks import BLOCK_LENGTH, Block
 from spacy_sentseg.runtime.chunks import Divider, Limit, chunk
+from spacy_sentseg.runtime.cut_ranks import Cuts, rank_cuts
 from spacy_sentseg.runtime.text_scorer import Part
 
 WORDS = ["นักเรียน", "กำลัง", "ซื้อ", "หนังสือ", "จาก", "อังกฤษ", "ใน", "ห้องสมุด"]
@@ -107,6 +108,17 @@ def test_a_long_sentence_is_cut_at_its_likeliest_boundary_recursively():
     text, chances = "aa bb cc dd ee ff", {3: 0.01, 6: 0.4, 9: 0.2, 12: 0.1, 15: 0.02}
     assert scored(text, chances, 15) == ["aa bb ", "cc dd ee ff"]
     assert scored(text, chances, 8) == ["aa bb ", "cc ", "dd ee ff"]
+
+
+@given(texts)
+def test_leaving_out_the_dictionary_changes_no_cut(segmenter, text):
+    text = f"นักเรียน ซื้อ{text}"
+    offsets, probabilities = segmenter.scores(text)
+    chances = np.full(len(text), np.nan)
+    chances[offsets] = probabilities
+    ranks = rank_cuts(text, chances)
+    cut, _ = Cuts(text, chances).best(0, len(text))
+    assert ranks[cut] == pytest.approx(ranks[1:].max(), abs=5e-5)
 
 
 def test_a_likely_place_inside_a_word_is_a_last_resort():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...layout.page import Level
-from ..cut_ranks import IN_MARKUP, best_cut, parts_words, rank_cuts
+from ..cut_ranks import IN_MARKUP, Cuts, parts_words
 from ..engine import Scores
 from ..span import Span
 from .limit import MARGIN, Limit
@@ -66,7 +66,7 @@ class PieceCutter:
         A side that fits, but leaves no room for the overlap, is cut only between words.
         """
         text = self._text[base:stop]
-        ranks = rank_cuts(text, self._chances[base:stop])
+        cuts = Cuts(text, self._chances[base:stop])
         start, ends = 0, [len(text)]
         while ends:
             end = ends[-1]
@@ -74,12 +74,12 @@ class PieceCutter:
                 self._limit.overlap
                 and end - start > 1
                 and not self._beside_overlap.fits(side)
-                and parts_words(ranks[start + 1 : end].max())
+                and parts_words(cuts.best(start, end)[1])
             ):
                 yield self._piece(base + start, base + end)
                 start = ends.pop()
             elif end - start > 1:
-                ends.append(best_cut(ranks, start, end))
+                ends.append(cuts.best(start, end)[0])
             else:
                 raise ValueError(
                     f"max_length is {self._limit.max_length}, but the one character "
@@ -87,10 +87,10 @@ class PieceCutter:
                 )
 
     def _piece(self, start: int, end: int) -> Piece:
-        piece = Piece(self._start + start, self._text[start:end], self._chances[start:end])
-        if not piece.start or self._chances.item(start) >= self._threshold:
-            piece.starts_sentence, piece.rank = True, Level.SENTENCE
-        return piece
+        offset, text, chances = self._start + start, self._text[start:end], self._chances[start:end]
+        if not offset or chances.item(0) >= self._threshold:
+            return Piece(offset, text, chances, True, Level.SENTENCE)
+        return Piece(offset, text, chances)
 
 
 class Divider(PieceCutter):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 
 from ...layout.page import Level
 from ..span import ChunkSpan
@@ -83,7 +84,8 @@ class _Queue:
         return taken
 
     def _rank(self, cut: int) -> float:
-        return self.held[cut].rank if self.has(cut + 1) else float("inf")
+        """Of a cut that `_reach` has looked past. The end of the text is the highest."""
+        return self.held[cut].rank if cut < len(self.held) else inf
 
     def _best(self, first: int, last: int) -> int:
         """The last of the highest cuts."""
