@@ -18,7 +18,8 @@ from .options import (
 )
 from .tables import table
 
-_HEADER = ["Look-ahead", "F1", "Against batch", "Median delay", "Mean delay", "Longest delay"]
+_HEADER = ["Look-ahead", "F1", "F1 lost", "Median delay", "90th percentile", "Longest", "CPU"]
+_CHARACTERS_A_SECOND = 200
 
 
 def evaluate_stream(
@@ -32,20 +33,26 @@ def evaluate_stream(
     format: CorpusFormatOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
-    """Compare streaming with batch: boundary F1, and the delay in characters."""
+    """Compare streaming with `split`: boundary F1, the delay in characters, and the CPU used.
+
+    The last column is the share of one core that a stream of 200 characters a second takes.
+    """
     import numpy as np
 
     from ..evaluation.scoring import score
     from ..evaluation.streaming import score_stream
-    from ..runtime.stream import LOOK_AHEAD
+    from ..runtime.schedule import LOOK_AHEAD
 
     segmenter = make_segmenter(model, threshold, None, abbreviations)
     passages = [passage for path in paths for passage in read(path, format, encoding)]
+    duration = max(1, sum(len(passage.text) for passage in passages)) / _CHARACTERS_A_SECOND
     batch = 100 * score(segmenter.split_many, passages).f1
-    rows = [["batch", f"{batch:.1f}", "", "", "", ""]]
+    rows = [["split", f"{batch:.1f}", "", "", "", "", ""]]
     for size in look_ahead or [LOOK_AHEAD]:
-        counts, delays = score_stream(partial(segmenter.stream, look_ahead=size), passages)
+        system = partial(segmenter.stream, look_ahead=size)
+        counts, delays, seconds = score_stream(system, passages)
         f1 = 100 * counts.f1
-        spread = [f"{of(delays):.0f}" if delays else "" for of in (np.median, np.mean, np.max)]
-        rows.append([str(size), f"{f1:.1f}", f"{f1 - batch:+.1f}", *spread])
+        spread = [f"{np.percentile(delays, q):.0f}" if delays else "" for q in (50, 90, 100)]
+        share = f"{seconds / duration:.2%}"
+        rows.append([str(size), f"{f1:.1f}", f"{batch - f1:z.1f}", *spread, share])
     write_lines(table(_HEADER, rows, n_labels=1), STANDARD_STREAM)

@@ -1,5 +1,6 @@
 """Score a streaming splitter, and measure how long it holds each sentence back."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,11 +15,14 @@ class StreamResult(NamedTuple):
     counts: Counts
     delays: list[int]
     """For each sentence but a text's last, the characters read past its end before it came."""
+    seconds: float
+    """Of processor time, inside the system."""
 
 
 def score_stream(system: StreamingSystem, passages: Sequence[Passage]) -> StreamResult:
     """Feed each passage one character at a time."""
     delays: list[int] = []
+    seconds: list[float] = []
 
     def split(text: str) -> list[str]:
         n_unread = n_left = len(text)
@@ -29,12 +33,14 @@ def score_stream(system: StreamingSystem, passages: Sequence[Passage]) -> Stream
                 n_unread -= 1
                 yield character
 
-        sentences = []
+        sentences, began = [], time.process_time()
         for sentence in system(characters()):
             sentences.append(sentence)
             n_left -= len(sentence)
             if n_left:
                 delays.append(n_left - n_unread)
+        seconds.append(time.process_time() - began)
         return sentences
 
-    return StreamResult(score(lambda texts: map(split, texts), passages), delays)
+    counts = score(lambda texts: map(split, texts), passages)
+    return StreamResult(counts, delays, sum(seconds))

@@ -5,11 +5,14 @@ from functools import partial
 
 from .page import HIDDEN, Layout
 from .tags import MAX_WHOLE, hide_tags, read_references
+from .unclosed import hold, search_end
 
-_CODE = re.compile(r"(`(?<!``)`?`?+)((?:[^`\n]|(?!\1)`){1,300}+)\1")
+_CODE_START = r"(`(?<!``)`?`?+)((?:[^`\n]|(?!\1)`){1,300}+)"
+_CODE = re.compile(rf"{_CODE_START}\1")
 _INERT = str.maketrans(dict.fromkeys(".?!*_~<[&|#>\\", "-"))
 _ESCAPE = re.compile(r"\\[*_`\[\]<>#|~]")
-_TARGET = r"\((?:[^()\n]|\([^()\n]*+\))*+\)"
+_TARGET_START = r"\((?:[^()\n]|\([^()\n]*+\))*+"
+_TARGET = rf"{_TARGET_START}\)"
 _LINK_TEXT = r"((?:[^\[\]\n]|\n(?![ \t]*+\n))*+)"
 _IMAGE = re.compile(rf"(!\[){_LINK_TEXT}\]{_TARGET}")
 _LINK = re.compile(rf"(\[){_LINK_TEXT}\](?:{_TARGET}|\[(?![\d^])[^\[\]\n]*+\]|(?<=\D\])\[\d+\])")
@@ -19,33 +22,38 @@ _CITATION = re.compile(
 _LINE_START = re.compile(r"(?:\A|\n)[ \t\0]*\Z")
 
 
-def _emphasis(mark: str, outside: str) -> re.Pattern[str]:
-    """The words between two marks. They hold no such mark, so a search never reads them twice."""
+def _emphasis_start(mark: str, outside: str) -> str:
+    """A mark and the words after it. They hold no such mark, so a search never reads them twice."""
     whole, one = re.escape(mark), re.escape(mark[0])
     inner = rf"|{one}(?!{one})|\n(?![ \t]*+\n)" if len(mark) > 1 else ""
-    return re.compile(
-        rf"({whole})(?<![{outside}]{whole})(?!\s)((?:[^{one}\n]++{inner})++)(?<!\s){whole}"
-        rf"(?![{outside}])"
-    )
+    return rf"({whole})(?<![{outside}]{whole})(?!\s)((?:[^{one}\n]++{inner})++)"
 
 
+_NOT_OUTSIDE = {"**": "\\\\", "__": r"\w/", "~~": "~", "*": "A-Za-z0-9*", "_": r"\wก-๎/^<>@=-"}
 _EMPHASIS = {
-    "**": _emphasis("**", "\\\\"),
-    "__": _emphasis("__", r"\w/"),
-    "~~": _emphasis("~~", "~"),
-    "*": _emphasis("*", "A-Za-z0-9*"),
-    "_": _emphasis("_", r"\wก-๎/^<>@=-"),
+    mark: re.compile(rf"{_emphasis_start(mark, outside)}(?<!\s){re.escape(mark)}(?![{outside}])")
+    for mark, outside in _NOT_OUTSIDE.items()
+}
+_UNCLOSED = {
+    "`": re.compile(rf"{_CODE_START}\Z"),
+    "[": re.compile(
+        rf"(!?\[){_LINK_TEXT}(?:\](?:{_TARGET_START}(?:\([^()\n]*+)?|\[[^\[\]\n]*+)?)?\Z"
+    ),
+    **{
+        mark: re.compile(rf"{_emphasis_start(mark, outside)}\Z")
+        for mark, outside in _NOT_OUTSIDE.items()
+    },
 }
 
 
-def hide_inline(layout: Layout) -> None:
+def hide_inline(layout: Layout, *, unfinished: bool) -> None:
     """Each step sees what the earlier ones left, so code holds no tag and a link no emphasis."""
     if "\\" in layout.prose:
         layout.prose = _ESCAPE.sub(partial(_escaped, layout), layout.prose)
     if "`" in layout.prose:
         layout.prose = _CODE.sub(partial(_code, layout), layout.prose)
     if "<" in layout.prose:
-        hide_tags(layout)
+        hide_tags(layout, unfinished=unfinished)
     if "[" in layout.prose:
         for pattern in (_IMAGE, _LINK):
             layout.prose = pattern.sub(partial(_link, layout), layout.prose)
@@ -54,7 +62,18 @@ def hide_inline(layout: Layout) -> None:
         if mark[0] in layout.prose:
             layout.prose = pattern.sub(partial(_wrapped, layout), layout.prose)
     if "&" in layout.prose:
-        read_references(layout)
+        layout.prose = read_references(layout.prose)
+    if unfinished:
+        _hide_unclosed(layout)
+
+
+def _hide_unclosed(layout: Layout) -> None:
+    """Read what is open at the end of the text as if it were about to close."""
+    for mark, pattern in _UNCLOSED.items():
+        match = search_end(pattern, layout.prose) if mark in layout.prose else None
+        if match and len(match[2]) <= MAX_WHOLE:
+            hold(layout, match.start())
+            layout.prose = layout.prose[: match.start()] + _wrapped(layout, match)
 
 
 def _wrapped(layout: Layout, match: re.Match[str], words: str | None = None) -> str:

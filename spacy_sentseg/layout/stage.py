@@ -14,7 +14,8 @@ _SIGN = re.compile("[\n\r\x85\u2028\u2029`~<\\[*_&\\\\\ufffc]")
 _LINE = re.compile(r"[^\s\ufeff\u200b][^\n]*")
 
 
-def lay_out(text: str, newlines: Newlines = "auto") -> Layout:
+def lay_out(text: str, newlines: Newlines = "auto", *, unfinished: bool = False) -> Layout:
+    """If the text is `unfinished`, markup that is open at its end is taken to close later."""
     layout = Layout(text, mend(text))
     if not _SIGN.search(text) and not may_be_marked(layout.prose):
         return layout
@@ -26,8 +27,8 @@ def lay_out(text: str, newlines: Newlines = "auto") -> Layout:
         prose = prose.replace(character, newline)
     layout.prose = prose
     if newlines != "ignore":
-        hide_verbatim(layout)
-    hide_inline(layout)
+        hide_verbatim(layout, unfinished=unfinished)
+    hide_inline(layout, unfinished=unfinished)
     if newlines != "ignore":
         _lay_out_lines(layout)
     own_lines = _part_lines(layout, prose) if newlines == "split" else []

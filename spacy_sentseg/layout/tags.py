@@ -5,15 +5,17 @@ from html import unescape
 
 from ..text.clean import BREAK
 from .page import HIDDEN, Heading, Layout, Level
+from .unclosed import hold, search_end
 
 MAX_WHOLE = 300
 """Emphasis, a link or a heading that is longer than this is a passage, and is split as one."""
 
 _VALUE = r"""(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)"""
-_TAG = re.compile(
-    rf"<(/?)([A-Za-z][\w:-]*+)(?:\s++[\w:@.-]++(?: ?= ?{_VALUE})?)*+\s*+/?>"
-    r"|<[!?][A-Za-z][^<>\n]*+>",
-    re.ASCII,
+_ELEMENT = rf"([A-Za-z][\w:-]*+)(?:\s++[\w:@.-]++(?: ?= ?{_VALUE})?)*+"
+_DECLARATION = r"<[!?][A-Za-z][^<>\n]*+"
+_TAG = re.compile(rf"<(/?){_ELEMENT}\s*+/?>|{_DECLARATION}>", re.ASCII)
+_HALF_TAG = re.compile(
+    rf"""<(/?)(?:{_ELEMENT}(?: ?= ?(?:"[^"<]*+|'[^'<]*+)?)?\s*+/?)?\Z|{_DECLARATION}\Z""", re.ASCII
 )
 _NOTE = re.compile(r"(<sup[^<>]*+>(?:<a [^<>]*+>)?)(\d{1,3})(?=</)")
 _REFERENCE = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,6}|#[xX][0-9A-Fa-f]{1,5});")
@@ -48,17 +50,19 @@ _WHOLE = {
         "emphasis",
     ],
 }
-_SENTENCE_TAG = re.compile(r"(?:\A|(?<=[>\n])|(?<=> ))<s>|</s> ?(?:[<\n]|\Z)")
+_SENTENCE_TAG = re.compile(r"(?:\A|(?<=\A )|(?<=[>\n])|(?<=> ))<s>|</s> ?(?:[<\n]|\Z)")
 """SSML's sentence, which stands alone. Amid other words, it is HTML's strikethrough."""
 
 
-def hide_tags(layout: Layout) -> None:
+def hide_tags(layout: Layout, *, unfinished: bool) -> None:
     opened: dict[str, int] = {}
     headings = []
 
     def stand_in(tag: re.Match[str]) -> str:
         (start, end), name = tag.span(), (tag[2] or "").lower()
         hidden = layout.hide(start, end, opens=not tag[1] and name not in _TRAILING)
+        # If more is to come, the end of the text does not show that a closer stands alone.
+        partner = opened.get(name, start) if unfinished and tag[1] else start
         if not tag[1]:
             opened[name] = start
         elif name in _WHOLE and name in opened and end - (first := opened.pop(name)) <= MAX_WHOLE:
@@ -66,7 +70,10 @@ def hide_tags(layout: Layout) -> None:
             if name in _HEADINGS:
                 headings.append((first, end, _HEADINGS[name]))
                 layout.breaks.append((first, Level.SECTION))
-        level = Level.SENTENCE if _SENTENCE_TAG.match(tag.string, start) else _LEVELS.get(name)
+        is_sentence = name == "s" and all(
+            _SENTENCE_TAG.match(tag.string, at) for at in (start, partner)
+        )
+        level = Level.SENTENCE if is_sentence else _LEVELS.get(name)
         if level is not None:
             layout.breaks.append((start, level))
             return BREAK + hidden[1:]
@@ -76,14 +83,21 @@ def hide_tags(layout: Layout) -> None:
     for start, end, depth in headings:
         title = " ".join(unescape(prose[start:end].replace(HIDDEN, "")).split())
         layout.headings.append(Heading(start, end, depth, title))
+    if unfinished:
+        for name, start in opened.items():
+            if name in _WHOLE and len(prose) - start <= MAX_WHOLE:
+                hold(layout, start)
+        if half := search_end(_HALF_TAG, prose):
+            hold(layout, half.start())
+            layout.prose = prose[: half.start()] + layout.hide(*half.span(), opens=not half[1])
 
 
 def _without_number(note: re.Match[str]) -> str:
     return note[1] + HIDDEN * len(note[2])
 
 
-def read_references(layout: Layout) -> None:
-    layout.prose = _REFERENCE.sub(_character, layout.prose)
+def read_references(text: str) -> str:
+    return _REFERENCE.sub(_character, text)
 
 
 def _character(reference: re.Match[str]) -> str:

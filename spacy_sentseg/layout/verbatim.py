@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..text.clean import BREAK
 from .page import Layout, Level
+from .unclosed import MAX_UNCLOSED, hold
 
 _OPENER = re.compile(
     r"`(?<!``)``++(?=[^`\n\r]*+(?!`))"
@@ -65,19 +66,24 @@ def _closer(text: str, start: int, opener: str) -> re.Match[str] | None:
     return next((m for m in _FENCE_END.finditer(text, start) if m[1].startswith(opener)), None)
 
 
-def hide_verbatim(layout: Layout) -> None:
+def hide_verbatim(layout: Layout, *, unfinished: bool) -> None:
     prose, done = layout.prose, 0
     parts: list[str] = []
     for start, end, opener, closer in find_verbatim(prose):
+        may_close = unfinished and not closer and len(prose) - end <= MAX_UNCLOSED
+        if may_close:
+            hold(layout, start)
+            hold(layout, end)  # where it ends if no closer comes
+            end = len(prose)
         if not opener.startswith("<"):
             layout.hide(start, start + len(opener), opens=True)
             if closer:
                 layout.hide(end - len(closer), end, opens=False)
             layout.code.append((start, end))
             stand_in = layout.seal(start, end)
-        elif not closer:
+        elif not closer and not may_close:
             continue
-        elif opener.lower() == "<pre":
+        elif closer and opener.lower() == "<pre":
             layout.hide(start, prose.index(">", start) + 1, opens=True)
             layout.hide(end - len(closer), end, opens=False)
             layout.code.append((start, end))
@@ -87,4 +93,6 @@ def hide_verbatim(layout: Layout) -> None:
             stand_in = layout.hide(start, end, opens=True)
         parts += prose[done:start], stand_in
         done = end
+        if may_close:
+            break
     layout.prose = "".join((*parts, prose[done:]))

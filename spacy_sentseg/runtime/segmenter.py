@@ -10,10 +10,12 @@ from .chunks import Length, Limit, chunk
 from .engine import Engine, Scores
 from .fingerprint import fingerprint
 from .model_file import BUNDLED, ModelFile
+from .schedule import LOOK_AHEAD
 from .segmenter_settings import check_settings, saved_settings
 from .sentences import join_sentences, sentences_of, spans_of
 from .span import ChunkSpan, Span
-from .stream import LOOK_AHEAD, MAX_LENGTH, Stream
+from .stream import MAX_LENGTH, Streamer, astream, stream
+from .stream_judge import StreamSettings
 from .text_scorer import TextScorer
 
 MAX_THREADS = 256
@@ -144,24 +146,47 @@ class Segmenter:
         limit = Limit(max_length, length, overlap, pack)
         return chunk(self._scorer.read(fragments, 0.0), self.threshold, limit)
 
-    def stream(
-        self, fragments: Iterable[str], look_ahead: int = LOOK_AHEAD, max_length: int = MAX_LENGTH
-    ) -> Iterator[str]:
-        """The sentences of one text while it arrives, however it is fragmented.
+    def streamer(
+        self,
+        look_ahead: int = LOOK_AHEAD,
+        max_length: int = MAX_LENGTH,
+        first_length: int | None = None,
+    ) -> Streamer:
+        """Takes a text by `push` while it arrives, and gives each sentence soon after its end.
 
-        Each comes once at most `look_ahead` + 16 visible characters have followed it. One that is
-        longer than `max_length` characters comes in pieces, so that endless text still yields.
+        A doubtful boundary waits for up to `look_ahead` visible characters. A sentence longer than
+        `max_length` comes in pieces, so that endless text still yields. With `first_length`, the
+        first piece ends within that many visible characters, so that speech can start sooner.
         """
-        return Stream(self.scores_many, self.threshold, look_ahead, max_length).run(fragments)
+        return self._streamer(look_ahead, max_length, first_length, keeps_gaps=False)
+
+    def stream(
+        self,
+        fragments: Iterable[str],
+        look_ahead: int = LOOK_AHEAD,
+        max_length: int = MAX_LENGTH,
+        first_length: int | None = None,
+    ) -> Iterator[str]:
+        """The sentences that a `streamer` finds. Whitespace stays with the sentence before it."""
+        streamer = self._streamer(look_ahead, max_length, first_length, keeps_gaps=True)
+        return stream(streamer, fragments)
 
     def astream(
         self,
         fragments: AsyncIterable[str],
         look_ahead: int = LOOK_AHEAD,
         max_length: int = MAX_LENGTH,
+        first_length: int | None = None,
     ) -> AsyncIterator[str]:
         """`stream` for asyncio. The network runs in a worker thread."""
-        return Stream(self.scores_many, self.threshold, look_ahead, max_length).arun(fragments)
+        streamer = self._streamer(look_ahead, max_length, first_length, keeps_gaps=True)
+        return astream(streamer, fragments)
+
+    def _streamer(
+        self, look_ahead: int, max_length: int, first_length: int | None, *, keeps_gaps: bool
+    ) -> Streamer:
+        lengths = look_ahead, Limit(max_length), first_length
+        return Streamer(StreamSettings(self._scorer, self.threshold, *lengths, keeps_gaps))
 
     @property
     def _scorer(self) -> TextScorer:

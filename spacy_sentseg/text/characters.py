@@ -27,6 +27,9 @@ class Kind(IntEnum):
 
 N_TOKEN_TYPES = int(Kind.INVISIBLE)
 
+UNFINISHED = "\ufffd"
+"""Straight after a text's last visible character, this tells the network that more is to come."""
+
 NEWLINES = "\n\r\x85\u2028\u2029"
 SPACES = "\t\v\f\x1c\x1d\x1e\x1f \xa0\u1680\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))

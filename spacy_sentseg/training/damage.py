@@ -6,10 +6,7 @@ from random import Random
 
 from ..corpora.passage import Passage
 from ..corpora.spacing import insert_gaps, with_spaced_words, without_spaces, word_ends
-from ..text.subwords import UNKNOWN_CHARACTER
-
-UNFINISHED = UNKNOWN_CHARACTER
-"""Ends a text of which more is to come."""
+from ..text.characters import UNFINISHED
 
 _MIN_TRANSCRIPT = 120
 """A shorter text with no spaces is mostly one ordinary sentence."""
