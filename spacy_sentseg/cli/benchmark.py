@@ -23,6 +23,7 @@ _HEADER = [
     "Slowest 1% ms",
     "Peak MB",
 ]
+_CHECKOUT_HEADER = ["Ratio to checkout", "Its peak MB"]
 
 
 def _number(value: float | None, digits: int) -> str:
@@ -41,22 +42,27 @@ def benchmark(
     ] = DEFAULT_SIZE,
     model: ModelOption = "fast",
     accurate_model: Annotated[str, Option(help="The model of the accurate row.")] = "accurate",
+    against: Annotated[
+        Path | None, Option(help="Also time the package in this folder, such as an older checkout.")
+    ] = None,
     encoding: EncodingOption = "utf-8",
     json: JsonOption = False,
     output: OutputOption = STANDARD_STREAM,
 ) -> None:
-    """Time each interface beside crfcut: throughput, latency and peak memory."""
-    from ..research.speed.run import describe_machine, run
+    """Time each interface beside a peer: throughput, latency and peak memory."""
+    from ..research.speed.machine import describe_machine
+    from ..research.speed.run import run
 
     files = [file for path in paths for file in corpus_files(path, "raw")[0]]
     results = run(
         files,
-        row or list(ROWS),
+        row,
         size=size,
         model=model,
         accurate_model=accurate_model,
         encoding=encoding,
-        announce=lambda job: echo(f"Timing {job.label} on {job.text}", err=True),
+        checkout=against,
+        say=lambda message: echo(message, err=True),
     )
     machine = describe_machine()
     if wants_json(json, output):
@@ -74,7 +80,9 @@ def benchmark(
             _number(r.median_ms, 2),
             _number(r.p99_ms, 2),
             _number(r.peak_mb, 0),
+            *([_number(r.checkout_ratio, 2), _number(r.checkout_peak_mb, 0)] if against else []),
         ]
         for r in results
     ]
-    write_lines([*table(_HEADER, rows, n_labels=4), "", machine], output)
+    header = _HEADER + _CHECKOUT_HEADER if against else _HEADER
+    write_lines([*table(header, rows, n_labels=4), "", machine], output)

@@ -2,13 +2,11 @@
 
 import json
 import os
-import platform
-import re
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
@@ -17,21 +15,21 @@ from typing import Any
 
 import numpy as np
 
-from ...files import write_lines
-from .plan import COMMAND, CRFCUT_COMMAND, DEFAULT_SIZE, ROWS, Job
+from .commands import COMMANDS, prepare
+from .plan import DEFAULT_SIZE, MODULES, OUTSIDE_SYSTEMS, ROWS, Job
 from .texts import draw
 
 _COMMAND_RUNS = 3
-_CRFCUT_SCRIPT = (
-    "import sys; from pythainlp.tokenize import sent_tokenize; "
-    "print(*sent_tokenize(open(sys.argv[1], encoding='utf-8').read()), sep='\\n')"
-)
-_MODULES = {"XLM-R float32": ["torch", "onnx"]}
+_COMMAND_SECONDS, _INTERFACE_SECONDS = 2.0, 0.5
+"""At the default size, a job is not repeated once its passes have taken this long."""
 
 
 @dataclass(frozen=True)
 class Timing:
-    """`ratio` is this throughput over that of `against`. The latencies are those of one call."""
+    """`ratio` is this throughput over that of `against`. The latencies are those of one call.
+
+    `checkout_ratio` is this throughput over that of the same job in the other checkout.
+    """
 
     row: str
     interface: str
@@ -43,44 +41,49 @@ class Timing:
     peak_mb: float
     against: str | None = None
     ratio: float | None = None
+    checkout_ratio: float | None = None
+    checkout_peak_mb: float | None = None
 
 
-def describe_machine() -> str:
-    info = Path("/proc/cpuinfo")
-    name = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    libraries = ", ".join(f"{n} {version(n)}" for n in ("onnxruntime", "spacy", "pythainlp"))
-    processor = name[1] if name else platform.machine()
-    return f"{processor}, {platform.system()}, Python {platform.python_version()}, {libraries}"
-
-
-def _launch(job: Job, arguments: Sequence[object], *, keep_output: bool) -> dict[str, Any]:
+def _launch(job: Job, arguments: Sequence[object], checkout: Path | None) -> dict[str, Any]:
     launcher = [sys.executable, "-I", "-S", Path(__file__).with_name("launcher.py")]
-    command = [*launcher, job.cores, "keep" if keep_output else "drop", sys.executable, *arguments]
-    environment = os.environ | {"OMP_NUM_THREADS": str(job.cores)}
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=environment)
+    output = "drop" if job.interface in COMMANDS else "keep"
+    command = [*launcher, job.cores, output, sys.executable, "-P", *arguments]
+    package_parent = checkout or Path(__file__).parents[3]
+    paths = filter(None, (str(package_parent), os.environ.get("PYTHONPATH")))
+    settings = {"OMP_NUM_THREADS": str(job.cores), "PYTHONPATH": os.pathsep.join(paths)}
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, env=os.environ | settings
+    )
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
         raise ChildProcessError(f"{job.label} failed on {job.text}: {cause}")
     return json.loads(done.stdout)
 
 
-def _measure(row: str, job: Job, texts: list[str], model: str, size: int, file: Path) -> Timing:
-    if job.interface in (COMMAND, CRFCUT_COMMAND):
-        write_lines(texts, file)
-        ours = ["-m", "spacy_sentseg.cli", "split", "--model", model, "--jobs", job.cores]
-        arguments = [*(ours if job.interface == COMMAND else ["-c", _CRFCUT_SCRIPT]), file]
-        runs = [_launch(job, arguments, keep_output=False) for _ in range(_COMMAND_RUNS)]
-        passes = calls = [usage["seconds"] for usage in runs]
-    else:
-        settings = {"interface": job.interface, "model": model, "cores": job.cores}
-        min_seconds = size / DEFAULT_SIZE
-        file.write_text(json.dumps({**settings, "texts": texts, "min_seconds": min_seconds}))
-        runs = [_launch(job, ["-m", f"{__package__}.worker", file], keep_output=True)]
-        times = json.loads(runs[0]["output"].splitlines()[-1])
-        passes, calls = times["passes"], times["calls"]
+def _measure(
+    job: Job, texts: list[str], model: str, size: int, checkout: Path | None = None
+) -> Timing:
+    scale = size / DEFAULT_SIZE
+    with TemporaryDirectory() as folder:
+        if job.interface in COMMANDS:
+            arguments = prepare(job, texts, model, Path(folder))
+            runs, passes = [], list[float]()
+            while len(passes) < _COMMAND_RUNS and sum(passes) < _COMMAND_SECONDS * scale:
+                runs.append(_launch(job, arguments, checkout))
+                passes.append(runs[-1]["seconds"])
+            calls = passes
+        else:
+            settings = {"interface": job.interface, "model": model, "cores": job.cores}
+            file = Path(folder, "job.json")
+            min_seconds = _INTERFACE_SECONDS * scale
+            file.write_text(json.dumps({**settings, "texts": texts, "min_seconds": min_seconds}))
+            runs = [_launch(job, [Path(__file__).with_name("worker.py"), file], checkout)]
+            times = json.loads(runs[0]["output"].splitlines()[-1])
+            passes, calls = times["passes"], times["calls"]
     characters = sum(map(len, texts))
     return Timing(
-        row,
+        "",
         job.label,
         job.text,
         characters,
@@ -91,36 +94,74 @@ def _measure(row: str, job: Job, texts: list[str], model: str, size: int, file: 
     )
 
 
+def _check_row(row: str, texts: Callable[[str], list[str]]) -> None:
+    """Raise if a module or a kind of text that the row needs is missing."""
+    if row not in ROWS:
+        raise ValueError(f"--row must be one of {', '.join(ROWS)}, not {row!r}")
+    for job in (job for pair in ROWS[row] for job in pair):
+        for module in MODULES.get(job.interface, ()):
+            if find_spec(module) is None:
+                raise ModuleNotFoundError(f"No module named {module!r}", name=module)
+        texts(job.text)
+
+
+def _possible_rows(texts: Callable[[str], list[str]], say: Callable[[str], None]) -> list[str]:
+    texts("book")  # files that cannot be read, or are too short for any kind of text, are an error
+    rows = []
+    for row in ROWS:
+        try:
+            _check_row(row, texts)
+            rows.append(row)
+        except (ModuleNotFoundError, ValueError) as error:
+            say(f"Leaving out the row {row}: {error}")
+    return rows
+
+
 def run(
     files: Sequence[Path],
-    rows: Sequence[str],
+    rows: Sequence[str] | None = None,
     *,
     size: int = DEFAULT_SIZE,
     model: str = "fast",
     accurate_model: str = "accurate",
     encoding: str = "utf-8",
-    announce: Callable[[Job], None] = lambda job: None,
+    checkout: Path | None = None,
+    say: Callable[[str], None] = lambda message: None,
 ) -> list[Timing]:
-    """The results of the rows' jobs. A peer is listed before the first job compared with it."""
-    if unknown := [row for row in rows if row not in ROWS]:
-        raise ValueError(f"--row must be one of {', '.join(ROWS)}, not {unknown[0]!r}")
-    plan = [(row, job, peer) for row in dict.fromkeys(rows) for job, peer in ROWS[row]]
-    jobs = [job for _, *pair in plan for job in pair]
-    for module in (name for job in jobs for name in _MODULES.get(job.interface, ())):
-        if find_spec(module) is None:
-            raise ModuleNotFoundError(f"No module named {module!r}", name=module)
-    texts = {name: draw(files, encoding, name, size) for name in {job.text for job in jobs}}
+    """The results of the rows' jobs. A peer is listed before the first job compared with it.
+
+    With no `rows`, those are timed that the files and the installed modules allow. Each of our
+    jobs is timed in `checkout` too, straight after it, if the package there can do the job.
+    """
+    if checkout and not (checkout / "spacy_sentseg" / "__init__.py").is_file():
+        raise ValueError(f"{checkout} is not a checkout: it has no package spacy_sentseg")
+    texts = cache(partial(draw, files, encoding, size=size))
+    for row in rows or ():
+        _check_row(row, texts)
+
+    def measure(job: Job) -> Timing:
+        say(f"Timing {job.label} on {job.text}")
+        name = accurate_model if job.interface == "accurate" else model
+        ours = _measure(job, texts(job.text), name, size)
+        if checkout is None or job.interface in OUTSIDE_SYSTEMS:
+            return ours
+        try:
+            other = _measure(job, texts(job.text), name, size, checkout)
+        except ChildProcessError as error:
+            say(f"Not compared with {checkout}, where {error}")
+            return ours
+        ratio = ours.characters_per_second / other.characters_per_second
+        return replace(ours, checkout_ratio=ratio, checkout_peak_mb=other.peak_mb)
 
     measured: dict[Job, Timing] = {}
     results = []
-    with TemporaryDirectory() as folder:
-        for row, job, peer in plan:
-            for new in (j for j in (peer, job) if j not in measured):
-                announce(new)
-                name = accurate_model if new.interface == "accurate" else model
-                measured[new] = _measure(row, new, texts[new.text], name, size, Path(folder, "in"))
-                if new == peer:
-                    results.append(measured[peer])
+    for row in dict.fromkeys(rows or _possible_rows(texts, say)):
+        for job, peer in ROWS[row]:
+            if peer not in measured:
+                measured[peer] = measure(peer)
+                results.append(replace(measured[peer], row=row))
+            if job not in measured:
+                measured[job] = measure(job)
             ratio = measured[job].characters_per_second / measured[peer].characters_per_second
             against = peer.text if peer.label == job.label else peer.label
             results.append(replace(measured[job], row=row, against=against, ratio=ratio))

@@ -1,13 +1,16 @@
-"""Draw tweets, paragraphs and a book from the user's files."""
+"""Draw messages, tweets, paragraphs, Markdown and a book from the user's files."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 
 from ...corpora import read_raw
 
+MESSAGE_LENGTH = 25
 TWEET_LENGTHS = range(20, 281)
 PARAGRAPH_LENGTHS = range(281, 3001)
+_HEADING = re.compile(r"^#{1,6} \S", re.MULTILINE)
 _FEW = 20
 """The transformers get one part in this many of the paragraphs."""
 
@@ -19,6 +22,10 @@ def _documents(files: Sequence[Path], encoding: str) -> Iterator[str]:
 
 
 def _pieces(kind: str, document: str) -> list[str]:
+    if kind == "messages":
+        return [t[:MESSAGE_LENGTH] for t in _pieces("tweets", document) if len(t) >= MESSAGE_LENGTH]
+    if kind == "markdown":
+        return [document] if "\n" in document and _HEADING.search(document) else []
     if kind == "tweets":
         return [document] if len(document) in TWEET_LENGTHS else []
     if kind == "paragraphs":
@@ -41,11 +48,12 @@ def _sample(files: Sequence[Path], encoding: str, kind: str, size: int) -> list[
 
 
 def draw(files: Sequence[Path], encoding: str, name: str, size: int) -> list[str]:
-    """The texts that a job names. Those such as `book x 10` repeat the sample."""
+    """The texts that a job names. `book x 10` repeats the sample, and `book / 10` is a tenth."""
     if name == "one line":
         return _sample(files, encoding, "tweets", 1)
     if name == "few paragraphs":
         return _sample(files, encoding, "paragraphs", size // _FEW)
     kind, _, times = name.partition(" x ")
-    texts = _sample(files, encoding, kind, size) * int(times or 1)
+    kind, _, parts = kind.partition(" / ")
+    texts = _sample(files, encoding, kind, size // int(parts or 1)) * int(times or 1)
     return ["".join(texts)] if kind == "book" else texts

@@ -1,4 +1,7 @@
-"""Time one Python interface, in a process of its own so that its memory is its own."""
+"""Time one Python interface, in a process of its own so that its memory is its own.
+
+This runs as a script and uses the package's public names, so that it can time another checkout.
+"""
 
 import json
 import sys
@@ -6,13 +9,13 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ...evaluation.peers import crfcut
-
 Splitter = Callable[[list[str]], Iterable[object]]
 
-_ONE_TEXT_A_CALL = ("split", "crfcut")
+_ONE_TEXT_A_CALL = ("split", "crfcut", "chunks", "stream", "LangChain", "LlamaIndex")
 _OUR_TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "spacy_sentseg.ThaiTokenizer.v1"}}}
-_WARM_UP_LENGTH = 500
+_WARM_UP_LENGTH = 600
+_FRAGMENT_LENGTH = 4
+"""A stream arrives in pieces about as long as a language model's tokens."""
 
 
 def _pipeline(config: dict, model: str) -> Splitter:
@@ -24,22 +27,48 @@ def _pipeline(config: dict, model: str) -> Splitter:
     return lambda texts: (list(doc.sents) for doc in nlp.pipe(texts))
 
 
+def _fragments(text: str) -> Iterable[str]:
+    return (text[at : at + _FRAGMENT_LENGTH] for at in range(0, len(text), _FRAGMENT_LENGTH))
+
+
+def _llama_index(model: str) -> Splitter:
+    from llama_index.core import Document
+
+    from spacy_sentseg.integrations.llama_index import ThaiNodeParser
+
+    parser = ThaiNodeParser(model=model)
+    return lambda texts: (parser.get_nodes_from_documents([Document(text=t)]) for t in texts)
+
+
 def _load(interface: str, model: str, cores: int) -> Splitter:
     if interface == "crfcut":
+        from spacy_sentseg.evaluation.peers import crfcut
+
         return crfcut
     if interface == "nlp.pipe":
         return _pipeline({}, model)
     if interface == "nlp.pipe, our tokenizer":
         return _pipeline(_OUR_TOKENIZER, model)
     if interface == "XLM-R float32":
-        from ...training.export import reference_xlmr
+        from spacy_sentseg.training.export import reference_xlmr
 
         return reference_xlmr().split_many
-    from ...runtime.segmenter import Segmenter
+    if interface == "LlamaIndex":
+        return _llama_index(model)
+    from spacy_sentseg import Segmenter
 
     segmenter = Segmenter(model, threads=cores)
     if interface == "split":
         return lambda texts: map(segmenter.split, texts)
+    if interface == "chunks":
+        return lambda texts: map(segmenter.chunks, texts)
+    if interface == "stream":
+        return lambda texts: (list(segmenter.stream(_fragments(text))) for text in texts)
+    if interface == "LangChain":
+        from spacy_sentseg.integrations.langchain import ThaiTextSplitter
+
+        adapter = ThaiTextSplitter(segmenter=segmenter)
+        return lambda texts: (adapter.create_documents([text]) for text in texts)
     return segmenter.split_many
 
 
@@ -48,7 +77,8 @@ def time_interface(
 ) -> dict[str, list[float]]:
     """The seconds of each pass over the texts, and of each call that takes a single text."""
     splitter = _load(interface, model, cores)
-    list(splitter([texts[-1][:_WARM_UP_LENGTH]]))
+    # The second text is one long sentence, for which chunks load the word list.
+    list(splitter([texts[-1][:_WARM_UP_LENGTH], "ก" * _WARM_UP_LENGTH]))
     passes: list[float] = []
     calls = []
     while not passes or sum(passes) < min_seconds:
