@@ -7,10 +7,20 @@ if TYPE_CHECKING:
     from .runtime.engine import Scores
     from .runtime.model_file import ModelFileError
     from .runtime.segmenter import Segmenter, Span, split
+    from .runtime.span import ChunkSpan
     from .runtime.stream import Streamer
     from .runtime.stream_judge import Utterance
 
-__all__ = ["ModelFileError", "Scores", "Segmenter", "Span", "Streamer", "Utterance", "split"]
+__all__ = [
+    "ChunkSpan",
+    "ModelFileError",
+    "Scores",
+    "Segmenter",
+    "Span",
+    "Streamer",
+    "Utterance",
+    "split",
+]
 _HOMES = {"ModelFileError": "model_file", "Scores": "engine", "Utterance": "stream_judge"}
 
 

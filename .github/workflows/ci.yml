@@ -54,6 +54,3 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: pip install --only-binary=":all:" --editable ".[test]"
       - run: .ci/serving
-        if: runner.os != 'Windows'
-      - run: .ci/serving -k "not survives_a_fork"
-        if: runner.os == 'Windows'

@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.documents import Document
 from langchain_text_splitters import TextSplitter
 
-from ..runtime.chunks import Limit
+from ..runtime.chunking.limit import Limit
 from ..runtime.segmenter import Segmenter
 from ..runtime.span import ChunkSpan
 from .choice import chosen

@@ -9,7 +9,7 @@ from llama_index.core.node_parser.node_utils import build_nodes_from_splits
 from llama_index.core.schema import BaseNode, MetadataMode
 from llama_index.core.utils import get_tqdm_iterable
 
-from ..runtime.chunks import Length, Limit
+from ..runtime.chunking.limit import Length, Limit
 from ..runtime.fingerprint import fingerprint
 from ..runtime.segmenter import Segmenter
 from ..text.clean import Newlines

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..runtime.chunks import Length
+from ..runtime.chunking.limit import Length
 from ..runtime.segmenter import Segmenter
 from ..runtime.span import ChunkSpan
 

@@ -4,15 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from .blocks import BLOCK_LENGTH
-from .chunking.divider import Divider, PieceCutter
-from .chunking.limit import Length, Limit, check_count
+from .chunking.divider import PieceCutter
+from .chunking.limit import Limit
 from .chunking.outline import Outline, markup_ranges
 from .chunking.packing import pack
 from .chunking.piece import Piece
 from .span import ChunkSpan
 from .text_scorer import Part
-
-__all__ = ["Divider", "Length", "Limit", "check_count", "chunk"]
 
 
 def chunk(parts: Iterable[Part], threshold: float, limit: Limit) -> Iterator[tuple[ChunkSpan, str]]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..text.characters import KINDS, Kind, to_codes
 from ..text.clean import clean
-from ..text.words import split_words
+from ..text.words import INSIDE_SYLLABLE, split_words
 from .decode import Doubles
 
 IN_MARKUP = -1.0
@@ -25,8 +25,8 @@ _LINE_BREAKS = re.compile(r"\n((?:[ \t\r]*+\n)*+)")
 _COMMAS = to_codes(",;:|")
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _INSIDE_CLUSTER = re.compile(
-    "(?<=[เ-ไั\u200d])|(?<=ั[่-๋])|(?=[ะาำๅ\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f])"
-    "|(?=[ก-ฮ][ิุ]?์)|(?<=เ[ก-ฮ][ีื])|(?<=เ[ก-ฮ][ีื][่-๋])|(?<=\r)(?=\n)"
+    f"{INSIDE_SYLLABLE.pattern}|(?<=\u200d)|(?<=\r)(?=\n)"
+    "|(?=[\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f])"
 )
 
 

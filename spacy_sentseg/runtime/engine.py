@@ -17,6 +17,7 @@ from .model_file import ModelFile
 from .placing import place_cuts, pool_lines
 from .rules import apply_rules, read_prose
 from .session import Network, onnx_network
+from .threads import map_in_threads
 
 _BATCH_TOKENS = 2048
 _UNREAD = -30.0
@@ -36,33 +37,46 @@ class Engine:
     def __init__(self, model: ModelFile, network: Network | None = None) -> None:
         self.model = model
         self._network = network or onnx_network(model.graph)
-        # A transformer's graph quantizes its activations as a whole, so each window runs alone.
-        quantized = network is None and model.architecture == "transformer"
-        self._batch_tokens = 0 if quantized else _BATCH_TOKENS
+        self.runs_windows_alone = network is None and model.architecture == "transformer"
+        """A transformer's graph quantizes its activations as a whole. It is also so slow that
+        threads do best to share its windows, where they otherwise share whole blocks of text."""
         self._n_tags = model.settings.get("n_tags", 2)
         self._decode = BoundaryDecoder(model.transitions if self._n_tags == 2 else None)
 
-    def emissions(self, tokens: Tokens, found: list[Window] | None = None) -> Floats:
+    def emissions(
+        self, tokens: Tokens, found: list[Window] | None = None, threads: int = 1
+    ) -> Floats:
         """(tokens, tags), stitched together from overlapping windows: by default, all of them."""
         features = self.model.featurizer(tokens)
         emissions = np.zeros((len(features), self._n_tags), dtype=np.float32)
         found = self._windows(tokens) if found is None else found
         emissions[:, 1] = _UNREAD
-        for group in batches(found, max_tokens=self._batch_tokens):
-            rows = self._network(*gather(features, group))
+        max_tokens, threads = (0, threads) if self.runs_windows_alone else (_BATCH_TOKENS, 1)
+
+        def run(group: Sequence[Window]) -> tuple[Sequence[Window], Floats]:
+            return group, self._network(*gather(features, group))
+
+        groups = batches(found, max_tokens=max_tokens)
+        for group, rows in map_in_threads(run, groups, min(threads, len(found))):
             for row, (_, start, first, last) in zip(rows, group, strict=True):
                 emissions[first:last] = row[first - start : last - start]
         return emissions
 
-    def probabilities(self, tokens: Tokens, found: list[Window] | None = None) -> Doubles:
+    def probabilities(
+        self, tokens: Tokens, found: list[Window] | None = None, threads: int = 1
+    ) -> Doubles:
         """That each token starts a sentence. Rounding hides the last bits of float arithmetic."""
-        return self._decode(self.emissions(tokens, found), tokens.paragraphs).round(4)
+        return self._decode(self.emissions(tokens, found, threads), tokens.paragraphs).round(4)
 
     def score(self, texts: Sequence[str]) -> list[Scores]:
         return self.score_layouts([lay_out(text) for text in texts])
 
     def score_layouts(
-        self, layouts: Sequence[Layout], at_least: float = 0.0, abbreviations: tuple[str, ...] = ()
+        self,
+        layouts: Sequence[Layout],
+        at_least: float = 0.0,
+        abbreviations: tuple[str, ...] = (),
+        threads: int = 1,
     ) -> list[Scores]:
         texts = [layout.prose for layout in layouts]
         text = clean(texts)
@@ -77,7 +91,8 @@ class Engine:
         flags = verdicts.tobytes()
         wanted = [w for w in self._windows(tokens) if flags.find(0, w.first, w.last) >= 0]
         if wanted:
-            probabilities = np.where(verdicts, probabilities, self.probabilities(tokens, wanted))
+            learned = self.probabilities(tokens, wanted, threads)
+            probabilities = np.where(verdicts, probabilities, learned)
         pool_lines(placed, tokens.offsets, probabilities)
         allowed = (probabilities >= max(at_least, 0.0)).nonzero()[0]
         return by_text(texts, offsets.take(allowed), probabilities.take(allowed))

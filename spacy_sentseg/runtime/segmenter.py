@@ -6,7 +6,8 @@ from functools import cache
 from itertools import starmap
 
 from ..text.clean import Newlines
-from .chunks import Length, Limit, chunk
+from .chunking.limit import Length, Limit
+from .chunks import chunk
 from .engine import Engine, Scores
 from .fingerprint import fingerprint
 from .model_file import BUNDLED, ModelFile

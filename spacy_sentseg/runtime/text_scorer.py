@@ -1,9 +1,8 @@
 """Score any number of texts of any length: in blocks, in batches, and in threads."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +11,11 @@ from ..layout.stage import lay_out
 from ..text.clean import Newlines
 from .blocks import BLOCK_LENGTH, Block, blocks, text_blocks
 from .engine import Engine, Scores
+from .threads import map_in_threads
 
 _MAX_GROUP = 1024
 _GROUP_LENGTH = 3 * BLOCK_LENGTH
 """The more text is scored together, the more windows of like length there are to batch."""
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 
 class Part(NamedTuple):
@@ -47,7 +44,7 @@ class TextScorer(NamedTuple):
         if not isinstance(text, str) or len(text) > BLOCK_LENGTH:
             return next(self.many([text], at_least))[1]
         layouts = [lay_out(text, self.newlines)]
-        return self.engine.score_layouts(layouts, at_least, self.abbreviations)[0]
+        return self.engine.score_layouts(layouts, at_least, self.abbreviations, self.threads)[0]
 
     def many(self, texts: Iterable[str], at_least: float) -> Iterator[tuple[str, Scores]]:
         waiting: deque[str] = deque()
@@ -76,17 +73,14 @@ class TextScorer(NamedTuple):
         def score(group: list[Block]) -> list[Part]:
             return self._score(group, at_least)
 
-        mapped = (
-            map(score, _groups(found, _GROUP_LENGTH))
-            if self.threads == 1
-            else _map_in_threads(score, _groups(found, BLOCK_LENGTH // 2), self.threads)
-        )
-        for parts in mapped:
+        threads = 1 if self.engine.runs_windows_alone else self.threads
+        groups = _groups(found, _GROUP_LENGTH if threads == 1 else BLOCK_LENGTH // 2)
+        for parts in map_in_threads(score, groups, threads):
             yield from parts
 
     def _score(self, group: list[Block], at_least: float) -> list[Part]:
         layouts = [lay_out(block.text, self.newlines) for block in group]
-        scored = self.engine.score_layouts(layouts, at_least, self.abbreviations)
+        scored = self.engine.score_layouts(layouts, at_least, self.abbreviations, self.threads)
         return list(map(Part, group, layouts, map(_own_part, group, scored)))
 
 
@@ -107,15 +101,3 @@ def _groups(found: Iterable[Block], length: int) -> Iterator[list[Block]]:
             group, size = [], 0
     if group:
         yield group
-
-
-def _map_in_threads(function: Callable[[T], U], items: Iterable[T], threads: int) -> Iterator[U]:
-    """In order, reading only a little ahead. The pool ends with the call, so a fork is safe."""
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[U]] = deque()
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()

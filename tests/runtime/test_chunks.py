@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from spacy_sentseg import Scores, Segmenter
 from spacy_sentseg.layout.page import Layout
 from spacy_sentseg.runtime.blocks import BLOCK_LENGTH, Block
-from spacy_sentseg.runtime.chunks import Divider, Limit, chunk
+from spacy_sentseg.runtime.chunking.divider import Divider
+from spacy_sentseg.runtime.chunking.limit import Limit
+from spacy_sentseg.runtime.chunks import chunk
 from spacy_sentseg.runtime.cut_ranks import Cuts, rank_cuts
 from spacy_sentseg.runtime.text_scorer import Part
 
@@ -100,8 +102,8 @@ def test_unpacked_chunks_never_hold_two_sentences(segmenter, text, max_length, o
 def test_the_divider_of_a_stream_joins_only_the_parts_of_one_sentence():
     divider, text = Divider(0.5, Limit(9), hold=9), "a b cc dd ee ff gg"
     scores = part(text, {2: 0.9, 4: 0.9, 7: 0.4, 10: 0.3, 13: 0.2}).scores
-    found = [*divider.add(text, scores), *divider.finish()]
-    assert [piece for _, piece in found] == ["a ", "b ", "cc dd ", "ee ff gg"]
+    found = [*divider.cut(text, scores), *divider.rest()]
+    assert [piece.text for piece in found] == ["a ", "b ", "cc dd ", "ee ff gg"]
 
 
 def test_a_long_sentence_is_cut_at_its_likeliest_boundary_recursively():

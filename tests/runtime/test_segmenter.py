@@ -1,6 +1,8 @@
+import os
 import pickle
 import subprocess
 import sys
+import threading
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
@@ -85,6 +87,20 @@ def test_newlines_can_be_forced():
     assert len(Segmenter(newlines="ignore").split(blank)) == 1
 
 
+def test_threads_share_the_windows_of_one_short_document_for_accurate(toy_passages, monkeypatch):
+    text = " ".join(passage.text for passage in toy_passages)[:4000]
+    segmenter, workers = Segmenter("accurate", threads=2), set()
+    expected, network = Segmenter("accurate").spans(text), segmenter.engine._network
+
+    def watched(*inputs):
+        workers.add(threading.get_ident())
+        return network(*inputs)
+
+    monkeypatch.setattr(segmenter.engine, "_network", watched)
+    assert segmenter.spans(text) == expected
+    assert len(workers) == 2
+
+
 def test_threads_and_pickles_give_the_same(toy_passages):
     segmenter = Segmenter(threshold=0.2)
     texts = [passage.text for passage in toy_passages]
@@ -94,6 +110,7 @@ def test_threads_and_pickles_give_the_same(toy_passages):
     assert list(pickle.loads(pickle.dumps(segmenter)).split_many(texts)) == expected
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 def test_it_survives_a_fork_and_imports_neither_spacy_nor_torch():
     program = """
 import multiprocessing, sys

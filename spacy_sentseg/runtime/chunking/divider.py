@@ -8,7 +8,6 @@ import numpy as np
 from ...layout.page import Level
 from ..cut_ranks import IN_MARKUP, Cuts, parts_words
 from ..engine import Scores
-from ..span import Span
 from .limit import MARGIN, Limit
 from .packing import pack
 from .piece import Piece
@@ -96,16 +95,6 @@ class PieceCutter:
 class Divider(PieceCutter):
     """For a stream: sentences, and an over-long one in parts that are as long as will fit."""
 
-    def add(self, part: str, scores: Scores) -> Iterator[tuple[Span, str]]:
-        return map(_located, self.cut(part, scores))
-
-    def finish(self) -> Iterator[tuple[Span, str]]:
-        return map(_located, self.rest())
-
     def _halves(self, base: int, stop: int) -> Iterable[Piece]:
         packed = pack(iter(super()._halves(base, stop)), self._limit)
         return (self._piece(span.start - self._start, span.end - self._start) for span, _ in packed)
-
-
-def _located(piece: Piece) -> tuple[Span, str]:
-    return Span(piece.start, piece.end, piece.probability), piece.text
