@@ -24,7 +24,8 @@ vars:
   teacher_base: FacebookAI/xlm-roberta-large
   teacher_layers: 18
   teacher_frozen: 6
-  teacher_characters: 4800000
+  teacher_epochs: 0.55
+  teacher_characters: 4000000
   student_base: FacebookAI/xlm-roberta-base
   student_layers: 10
   pruned_weights: 34000000
@@ -130,7 +131,7 @@ commands:
       - >-
         ${vars.sentseg} workflow teacher ${vars.work}/corpus ${vars.work}/teacher.pt
         --base ${vars.teacher_base} --layers ${vars.teacher_layers} --frozen ${vars.teacher_frozen}
-        --student ${vars.student}
+        --epochs ${vars.teacher_epochs} --student ${vars.student}
     deps: ["${vars.work}/corpus"]
     outputs: ["${vars.work}/teacher.pt"]
 

@@ -61,7 +61,7 @@ def teacher(
     student: Annotated[str | None, Option(help="A model whose subwords to read.")] = None,
     layers: int = 10,
     frozen: int = 3,
-    epochs: int = 1,
+    epochs: Annotated[float, Option(min=0.01, help="It may be a fraction.")] = 1,
     learn_rate: float = 8e-4,
     rank: Annotated[int, Option(min=0, help="Of the changes learned. 0 trains every weight.")] = 32,
 ) -> None:

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from ...network.transformer import Transformer
 from ...text.features import Featurizer
-from ...training.batches import DEVICE, UNKNOWN, make_batches
+from ...training.batches import DEVICE, UNKNOWN, make_batches, mixed_precision
 from ..datasets.prepare import development_sets
 
 _MAX_PASSAGES = 300
@@ -20,11 +20,12 @@ def calibrate(network: Transformer, featurizer: Featurizer, corpus: Path) -> Non
     held_out = [
         p for part in development_sets(corpus) for p in part[:: 1 + len(part) // _MAX_PASSAGES]
     ]
-    with torch.no_grad():
+    with torch.no_grad(), mixed_precision():
         for batch in make_batches(held_out, featurizer, Random(0)):
             batch = batch.to(DEVICE)
             known = batch.targets[:, 1:] != UNKNOWN
-            odds.append(network.eval()(batch.features, batch.lengths)[:, 1:][known].diff()[:, 0])
+            emissions = network.eval()(batch.features, batch.lengths).float()
+            odds.append(emissions[:, 1:][known].diff()[:, 0])
             targets.append(batch.targets[:, 1:][known])
     line = torch.tensor([1.0, 0.0], device=DEVICE, requires_grad=True)
     search = torch.optim.LBFGS([line], max_iter=50, line_search_fn="strong_wolfe")

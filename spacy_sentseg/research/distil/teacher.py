@@ -1,5 +1,6 @@
 """Fine-tune XLM-R on the labelled text. Its labels then teach the bundled models."""
 
+from math import ceil
 from pathlib import Path
 from random import Random
 
@@ -24,7 +25,7 @@ def train_teacher(
     student: str | None,
     n_layers: int,
     n_frozen: int,
-    n_epochs: int,
+    n_epochs: float,
     learn_rate: float,
     rank: int,
 ) -> None:
@@ -38,13 +39,13 @@ def train_teacher(
     featurizer = Featurizer("subwords", subwords)
     data = [
         batch
-        for _ in range(n_epochs)
+        for _ in range(ceil(n_epochs))
         for batch in make_batches(labelled_text(corpus, rng), featurizer, rng)
     ]
     finetune(
         network,
         featurizer,
-        data,
+        data[: ceil(len(data) * n_epochs / ceil(n_epochs))],
         corpus,
         output,
         learn_rate=learn_rate,
