@@ -25,13 +25,14 @@ vars:
   teacher_layers: 18
   teacher_frozen: 6
   teacher_epochs: 0.55
-  teacher_characters: 4000000
+  teacher_characters: 2400000
   student_base: FacebookAI/xlm-roberta-base
   student_layers: 10
+  student_frozen: 2
   pruned_weights: 34000000
-  student_characters: 28000000
-  fast_epochs: 18
-  fast_steps: 4000
+  student_characters: 14000000
+  fast_epochs: 7
+  fast_steps: 1500
   folds: 10
   results: work/papers
   train_fast: >-
@@ -161,7 +162,7 @@ commands:
     script:
       - >-
         ${vars.sentseg} workflow distil-accurate ${vars.work}/corpus ${vars.student}
-        ${vars.work}/teacher-labels ${vars.work}/accurate.pt
+        ${vars.work}/teacher-labels ${vars.work}/accurate.pt --frozen ${vars.student_frozen}
     deps: ["${vars.work}/teacher-labels"]
     outputs: ["${vars.work}/accurate.pt"]
 
@@ -311,8 +312,8 @@ commands:
       - ${vars.papers_run} readings
 
   - name: papers-cvt
-    help: Rows (g) and (h) on the open Thai data
-    script: ["${vars.papers_run} cvt"]
+    help: What cross-view training adds at each number of labelled sentences. It needs `native`
+    script: ["${vars.papers_run} cvt cvt-adapt"]
 
   - name: papers-as-met
     help: ORCHID as users meet it
@@ -343,4 +344,4 @@ commands:
     script:
       - >-
         ${vars.sentseg} papers report ${vars.results} --json benchmarks/papers.json
-        --page docs/papers.md --plot docs/images/ablations.svg
+        --page docs/papers.md --plot docs/images/ablations.svg --curves docs/images/cross_view.svg

@@ -26,7 +26,8 @@ VARIABLES = {
     "teacher_frozen": 1,
     "student_base": "xlmr",
     "student_layers": 4,
-    "polish_characters": 5000,
+    "teacher_epochs": 6,
+    "student": "work/pruned.pt",
     "pruned_weights": 5000,
     "paper_steps": 4,
     "fast_epochs": 60,
@@ -101,11 +102,12 @@ def test_the_papers_workflow_trains_with_and_without_cvt(project):
 
 
 def test_the_models_workflow_builds_both_models_and_a_package(project, toy_passages):
+    run(project, "new-student")
     run(project, "models")
     for name, architecture in (("fast", "tagger"), ("accurate", "transformer")):
         segmenter = Segmenter(project / "models" / f"{name}.sentseg")
         assert segmenter.engine.model.architecture == architecture
-        assert score(segmenter.split_many, toy_passages).true_positives
+        assert score(segmenter.split_many, toy_passages).recall > 0.8
 
     (wheel,) = project.glob("work/th_sentseg-*/dist/*.whl")
     shutil.unpack_archive(wheel, project / "unpacked", "zip")

@@ -32,7 +32,7 @@ ThresholdOption = Annotated[
 NewlinesOption = Annotated[
     Newlines | None,
     Option(
-        help="auto cuts at blank lines and list items, but not at wrapped lines."
+        help="auto cuts at blank lines and between items, but not at wrapped lines."
         " Default: a saved pipeline's own, or else auto."
     ),
 ]

@@ -50,6 +50,9 @@ def report(
     plot: Annotated[
         Path | None, Option(writable=True, help="Draw the ablations in this SVG file.")
     ] = None,
+    curves: Annotated[
+        Path | None, Option(writable=True, help="Draw the learning curves in this SVG file.")
+    ] = None,
 ) -> None:
     """Print the tables of the finished folds, beside the papers' figures."""
     from ..research.papers import markdown, summary
@@ -67,5 +70,9 @@ def report(
         from ..research.papers.plot import draw_ablations
 
         draw_ablations(figures, plot)
+    if curves:
+        from ..research.papers.plot import draw_curves
+
+        draw_curves(figures, curves)
     lines = (line for name, block in blocks.items() for line in (f"## {name}", "", *block, ""))
     write_lines(lines, STANDARD_STREAM)

@@ -121,11 +121,11 @@ class SentenceSegmenter(NetworkPipe):
             self.threshold,
         )
 
-    def _new_trainer(self, examples: Iterable[Example]) -> "Trainer":
+    def _new_trainer(self, examples: Iterable[Example], unlabelled: list[Passage]) -> "Trainer":
         from ..training.bridge import Trainer
 
         settings = NetworkSettings.from_dict(self.model.attrs["settings"])
         passages = [training_passage(eg, with_words=settings.unit == "given") for eg in examples]
         if not any(passage.boundaries for passage in passages):
             raise ValueError(f"To train '{self.name}', some example must hold two sentences")
-        return Trainer.new(self.model, settings, passages)
+        return Trainer.new(self.model, settings, passages + unlabelled)

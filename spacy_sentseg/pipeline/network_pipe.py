@@ -16,6 +16,7 @@ from ..runtime.engine import Engine
 from ..runtime.model_file import FILE_NAME, ModelFile
 from ..runtime.segmenter import load_engine
 from .architecture import build_network
+from .cross_view import raw_sample, with_words
 
 if TYPE_CHECKING:
     from ..network.cvt import CrossViewSettings
@@ -59,7 +60,7 @@ class NetworkPipe(TrainablePipe):
         """What the present network learns from. An example that marks nothing gives none."""
         raise NotImplementedError
 
-    def _new_trainer(self, examples: Iterable[Example]) -> "Trainer":
+    def _new_trainer(self, examples: Iterable[Example], unlabelled: list[Passage]) -> "Trainer":
         raise NotImplementedError
 
     def _pretrained(self, source: str) -> Engine:
@@ -100,17 +101,23 @@ class NetworkPipe(TrainablePipe):
         *,
         nlp: Language | None = None,
         corpus: Callable[[Language], Iterable[Example]] | None = None,
+        raw: Path | None = None,
     ) -> None:
         """Keep pretrained weights, or else count a vocabulary and start a new network.
 
         `spacy train` shows only 100 examples of a streamed corpus, so name it as `corpus` too.
+        The words of `raw`, the text of cross-view training, join the vocabulary.
         """
         if self.cfg["pretrained"] is not None:
             _ = self.engine
             return
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         examples = corpus(nlp) if corpus and nlp else get_examples()
-        self._engine, self._loaded, self._trainer = None, None, self._new_trainer(examples)
+        unlabelled = raw_sample(raw) if raw else []
+        if nlp and self.model.attrs["settings"].get("unit") == "given":
+            unlabelled = with_words(unlabelled, nlp)
+        self._trainer = self._new_trainer(examples, unlabelled)
+        self._engine = self._loaded = None
 
     def _training(self) -> "Trainer":
         if self._trainer is None:
@@ -141,8 +148,8 @@ class NetworkPipe(TrainablePipe):
     def update_unlabelled(self, passages: Sequence[Passage], settings: "CrossViewSettings") -> None:
         """One step of cross-view training, with the optimizer of the last labelled step."""
         if self._optimizer is not None:
-            self._training().backpropagate(passages, settings)
-            self.finish_update(self._optimizer)
+            self._training().learn_unlabelled(passages, settings)
+            self._engine = None
 
     def finish_update(self, sgd: Optimizer) -> None:
         if self._trainer and self._trainer.has_gradients:

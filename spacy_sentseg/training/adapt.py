@@ -12,7 +12,6 @@ from random import Random
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
 
 from ..corpora import Passage, read
 from ..evaluation.metrics import Counts, count
@@ -23,8 +22,9 @@ from ..network.transformer import Transformer
 from ..runtime.engine import Engine
 from ..runtime.model_file import ModelFile
 from ..runtime.segmenter import Segmenter
+from ..text.features import Featurizer
 from . import supply
-from .batches import DEVICE, UNKNOWN, Batch, make_batches
+from .batches import DEVICE, Batch, make_batches
 from .blend import move_back
 from .export import export_tagger, import_tagger
 from .loop import Track, train
@@ -45,7 +45,7 @@ _WATCHED_ONE_IN = 6
 _LEAST_DRIFT, _DRIFT_PER_SENTENCE = 0.04, 0.0004
 """How much F1 the adapted model may lose against the starting model's cuts of the general text."""
 _N_HALVINGS = 4
-_CROSS_VIEW = CrossViewSettings(drop_rate=0.15, dropout=0.1, use_marginals=True)
+_CROSS_VIEW = CrossViewSettings(drop_rate=0.15, dropout=0.1, use_marginals=True, weight=0.2)
 
 
 class Adapted(NamedTuple):
@@ -54,12 +54,6 @@ class Adapted(NamedTuple):
     before: list[Counts]
     after: list[Counts]
     """On each run of the sentences that were kept from both training and choosing."""
-
-
-class _SemiSupervised(Objective):
-    def forward(self, batch: Batch, cross_view: CrossViewSettings | None = _CROSS_VIEW) -> Tensor:
-        labelled = (batch.targets[:, 1:] != UNKNOWN).any()
-        return super().forward(batch, None if labelled else cross_view)
 
 
 def _runs(passages: Iterable[Passage]) -> Iterator[Passage]:
@@ -93,14 +87,31 @@ def _divide(passages: Iterable[Passage], rng: Random) -> tuple[list[Passage], ..
     return training, complete[:n], complete[n : 2 * n]
 
 
-def _fit(network: Tagger | Transformer, data: Sequence[Batch], track: Track) -> None:
+def _unlabelled_batches(
+    path: Path, encoding: str, featurizer: Featurizer, rng: Random
+) -> Iterator[Batch]:
+    pieces = supply.endless_unlabelled(path, rng, encoding)
+    while True:
+        yield from make_batches(supply.take(pieces, _REPLAYED_LENGTH), featurizer, rng)
+
+
+def _fit(
+    network: Tagger | Transformer, data: Sequence[Batch], raw: Iterator[Batch] | None, track: Track
+) -> None:
     if isinstance(network, Transformer):
         n_frozen = len(network.layers) // 3
         tune_transformer(network, data, learn_rate=8e-4, n_frozen=n_frozen, rank=16, track=track)
-    else:
-        objective = _SemiSupervised(network).to(DEVICE).train()
-        optimizer = Rowwise(objective.parameters(), lr=2e-3, betas=(0.9, 0.99))
-        train(objective, optimizer, data, track=track)
+        return
+    objective = Objective(network).to(DEVICE).train()
+    optimizer = Rowwise(objective.parameters(), lr=2e-3, betas=(0.9, 0.99))
+
+    def learn_unlabelled() -> None:
+        if raw:
+            objective(next(raw).to(DEVICE), _CROSS_VIEW).backward()
+            optimizer.step_unlabelled(_CROSS_VIEW.weight)
+            optimizer.zero_grad()
+
+    train(objective, optimizer, data, track=track, before_update=learn_unlabelled)
 
 
 def _cuts(model: ModelFile, passages: Sequence[Passage]) -> list[tuple[int, int]]:
@@ -139,9 +150,10 @@ def adapt(
     encoding: str = "utf-8",
     n_epochs: int | None = None,
     track: Track = iter,
+    seed: int = 0,
 ) -> Adapted:
-    rng = Random(0)
-    torch.manual_seed(0)
+    rng = Random(seed)
+    torch.manual_seed(seed)
     before, is_tagger = Segmenter(Engine(model)), model.architecture == "tagger"
     if unlabelled and not is_tagger:
         raise ValueError("a transformer cannot learn from unlabelled text; leave that out")
@@ -150,19 +162,15 @@ def adapt(
     watched = general[::_WATCHED_ONE_IN]
     del general[::_WATCHED_ONE_IN]
 
-    raw = supply.endless_unlabelled(unlabelled, rng, encoding) if unlabelled else None
+    raw = unlabelled and _unlabelled_batches(unlabelled, encoding, model.featurizer, Random(seed))
     data = []
     for _ in range(n_epochs or (10 if is_tagger else 3)):
         replayed = supply.take(supply.damaged(rng.choices(general, k=200), rng), _REPLAYED_LENGTH)
         mixed = [*supply.rewritten(training, rng), *own_labels(before.engine, replayed)[0]]
-        epoch = make_batches(mixed, model.featurizer, rng)
-        if raw:
-            pieces = supply.take(raw, sum(len(run.text) for run in training))
-            epoch += make_batches(pieces, model.featurizer, rng)
-        data += rng.sample(epoch, len(epoch))
+        data += make_batches(mixed, model.featurizer, rng)
     start = (import_tagger if is_tagger else import_transformer)(model).to(DEVICE)
     network = deepcopy(start)
-    _fit(network, data, track)
+    _fit(network, data, raw, track)
 
     max_drift = max(_LEAST_DRIFT, _DRIFT_PER_SENTENCE * _n_sentences(training))
     adapted = _restrained(

@@ -39,6 +39,11 @@ class _RowwiseShim(PyTorchShim):
         if optimizer.averages is not None:
             self._average(optimizer)
 
+    def finish_unlabelled(self, share: float) -> None:
+        if self._updates:
+            self._updates[1].step_unlabelled(share)
+        self._model.zero_grad(set_to_none=True)
+
     def _average(self, optimizer: Any) -> None:
         """Thinc's moving average, under the keys that the shim's `use_params` looks for."""
         for name, tensor in self._model.state_dict().items():
@@ -72,7 +77,7 @@ class Trainer:
         self._rng = Random(0)
         objective = Objective(tagger)
         wrapper = PyTorchWrapper(objective, convert_inputs=_convert_inputs)
-        wrapper.shims[0] = _RowwiseShim(objective)
+        wrapper.shims[0] = self._shim = _RowwiseShim(objective)
         thinc_model.layers[:] = [wrapper]
 
     @classmethod
@@ -83,6 +88,7 @@ class Trainer:
         passages: Sequence[Passage],
         labels: Sequence[str] = (),
     ) -> "Trainer":
+        """The vocabulary is that of `passages`, which need no labels."""
         featurizer = fit_featurizer(passages, settings)
         tagger = Tagger(settings, featurizer.n_rows)
         return cls(thinc_model, tagger, describe(tagger, featurizer), labels)
@@ -121,6 +127,11 @@ class Trainer:
             backpropagate(np.ones_like(loss))
             total += loss.item()
         return total
+
+    def learn_unlabelled(self, passages: Sequence[Passage], settings: CrossViewSettings) -> None:
+        """One step of cross-view training, by the rule of the last labelled step."""
+        self.backpropagate(passages, settings)
+        self._shim.finish_unlabelled(settings.weight)
 
     def export(self) -> ModelFile:
         """On one thread, since this may be a forked process in which torch's pool would hang."""

@@ -37,7 +37,7 @@ def more_dropout(network: nn.Module, rate: float) -> Iterator[None]:
 
 
 class Objective(nn.Module):
-    """The CRF's loss, or with `cross_view` the loss on unlabelled text. Both sum over tokens."""
+    """The CRF's loss, summed over tokens, or with `cross_view` the mean loss on unlabelled text."""
 
     def __init__(self, tagger: Tagger) -> None:
         super().__init__()
@@ -46,6 +46,6 @@ class Objective(nn.Module):
 
     def forward(self, batch: Batch, cross_view: CrossViewSettings | None = None) -> Tensor:
         if cross_view:
-            mean = self.views(self.tagger, batch.features, batch.lengths, cross_view)
-            return (mean * batch.lengths.sum())[None]
+            starts = batch.targets == 1
+            return self.views(self.tagger, batch.features, batch.lengths, cross_view, starts)[None]
         return label_loss(self.tagger, self.tagger(batch.features, batch.lengths), batch)[None]

@@ -1,5 +1,6 @@
 """AdaGrad and Adam that touch only the embedding rows that a batch used."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -27,16 +28,27 @@ class Rowwise(torch.optim.Optimizer):
     ) -> None:
         settings = {"lr": lr, "betas": betas, "eps": eps, "l2": l2, "decay": decay, "clip": clip}
         super().__init__(parameters, settings)
+        self._unlabelled_state: dict[Tensor, Any] = defaultdict(dict)
+
+    def step(self, closure: Any = None) -> Any:
+        self._step_all(self.param_groups, self.state)
+
+    def step_unlabelled(self, share: float) -> None:
+        """A step at `share` of the learning rate, with no penalty on the weights.
+
+        It keeps its own record of past gradients, so the labelled steps stay as long as they were.
+        """
+        groups = [g | {"lr": share * g["lr"], "l2": 0, "decay": 0} for g in self.param_groups]
+        self._step_all(groups, self._unlabelled_state)
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> Any:
-        for group in self.param_groups:
+    def _step_all(self, groups: list[dict[str, Any]], states: dict[Tensor, Any]) -> None:
+        for group in groups:
             for weights in group["params"]:
                 if weights.grad is not None:
-                    self._step(weights, weights.grad, group)
+                    self._step(weights, weights.grad, group, states[weights])
 
-    def _step(self, weights: Tensor, gradient: Tensor, group: dict[str, Any]) -> None:
-        state = self.state[weights]
+    def _step(self, weights: Tensor, gradient: Tensor, group: dict[str, Any], state: Any) -> None:
         if not state:
             state.update(count=0, mean=torch.zeros_like(weights), square=torch.zeros_like(weights))
         state["count"] += 1

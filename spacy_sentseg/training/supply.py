@@ -115,12 +115,19 @@ def endless_damaged(path: Path, rng: Random) -> Iterator[Passage]:
     return damaged(with_terse_runs(endless_labelled(path, rng), rng), rng)
 
 
-def endless_unlabelled(path: Path, rng: Random, encoding: str = "utf-8") -> Iterator[Passage]:
-    """Paragraph-sized pieces, drawn from the files in proportion to their sizes."""
+def endless_unlabelled(
+    path: Path, rng: Random, encoding: str = "utf-8", n_joined: int = 1
+) -> Iterator[Passage]:
+    """Paragraph-sized pieces, drawn from the files in proportion to their sizes.
+
+    Each `n_joined` documents are first joined into one, with a boundary between them.
+    """
 
     def pieces(file: Path) -> Iterator[Passage]:
-        for document in read_raw(file, encoding):
-            yield from (Passage(m[0], partial=True) for m in _PIECE.finditer(document.text))
+        documents = iter(read_raw(file, encoding))
+        while some := list(islice(documents, n_joined)):
+            run = Passage.join(some)
+            yield from (run.slice(*piece.span()) for piece in _PIECE.finditer(run.text))
 
     files = list_files(Path(path))
     sizes = [file.stat().st_size + 1 for file in files]

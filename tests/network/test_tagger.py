@@ -115,10 +115,23 @@ def test_masking_removes_every_ngram_that_holds_the_token():
 def test_cross_view_trains_both_low_structures_and_not_their_teacher(upper_at, use_marginals):
     tagger, features = build(upper_at=upper_at)
     settings = CrossViewSettings(use_marginals=use_marginals)
-    AuxiliaryViews(tagger)(tagger, features, LENGTHS, settings).backward()
+    AuxiliaryViews(tagger)(tagger, features, LENGTHS, settings, features[:, :, 0] < 0).backward()
     trained = {n.split(".")[0] for n, p in tagger.named_parameters() if p.grad is not None}
     assert trained == {"embeddings", "recurrent", "distant"}
     assert tagger.local_dropout.p == tagger.settings.local_dropout
+
+
+def test_a_directional_view_never_sees_a_word_on_the_other_side():
+    tagger, features = build()
+    views, other = AuxiliaryViews(tagger.eval()).directional, features.clone()
+    other[:, 4, 0] = (other[:, 4, 0] + 1) % tagger.embeddings.n_rows[0]
+    types = tagger.embeddings.tables[1](features[:, :, 1])
+    before, after = (
+        views(tagger.low_level(x, LENGTHS).recurrent, types) for x in (features, other)
+    )
+    both, forwards, backwards = ((a != b).any(dim=2)[0] for a, b in zip(before, after, strict=True))
+    assert both[4] and forwards[5] and backwards[3]
+    assert not forwards[:5].any() and not backwards[4:].any()
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 import spacy
+import torch
 from spacy.training import Example
 from spacy.util import fix_random_seed
 from thinc.api import Adam
@@ -11,6 +13,8 @@ from spacy_sentseg.corpora import Word, write_jsonl
 from spacy_sentseg.pipeline.cross_view import make_cross_view
 from spacy_sentseg.pipeline.readers import make_corpus
 from spacy_sentseg.training.optimizers import make_adagrad
+from spacy_sentseg.training.rowwise import Rowwise
+from spacy_sentseg.training.supply import endless_unlabelled
 
 OUR_TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "spacy_sentseg.ThaiTokenizer.v1"}}}
 SMALL = {"word_width": 16, "tag_width": 4, "n_upper_layers": 1, "local_dropout": 0.0}
@@ -92,6 +96,32 @@ def test_cross_view_steps_change_the_weights_once_there_is_an_optimizer(toy_pass
         before_update(nlp, {})
         assert (component.to_bytes() != before) == changes
         nlp.update(examples, sgd=optimizer)
+
+
+def test_the_words_of_the_raw_text_join_the_vocabulary(toy_passages, tmp_path):
+    nlp = untrained()
+    examples, component = examples_of(nlp, toy_passages, tmp_path), nlp.get_pipe("thai_sentseg")
+    (tmp_path / "raw.txt").write_text("แมวกินปลา\nแมวชอบช้าง\n", "utf-8")
+    component.initialize(lambda: examples, nlp=nlp, raw=tmp_path / "raw.txt")
+    words = component.engine.model.featurizer.words.entries
+    assert "แมว" in words and "ช้าง" not in words  # which comes only once
+
+
+def test_joined_documents_have_their_known_boundaries(tmp_path):
+    (tmp_path / "raw.txt").write_text("ฝนตก หนัก\nรถติด\nมาสาย\n", "utf-8")
+    piece = next(endless_unlabelled(tmp_path / "raw.txt", Random(0), n_joined=2))
+    assert (piece.sentences, piece.partial) == (["ฝนตก หนัก ", "รถติด"], True)
+
+
+def test_an_unlabelled_step_does_not_shorten_the_labelled_ones():
+    weights = torch.nn.Parameter(torch.zeros(1))
+    optimizer = Rowwise([weights], lr=0.1)
+    weights.grad = torch.tensor([1000.0])
+    optimizer.step_unlabelled(0.5)
+    assert weights.item() == pytest.approx(-0.05)
+    weights.grad = torch.tensor([1.0])
+    optimizer.step()
+    assert weights.item() == pytest.approx(-0.15)
 
 
 def test_the_dropout_of_training_reaches_the_network(toy_passages, tmp_path):

@@ -96,7 +96,7 @@ class PunctuationRestorer(NetworkPipe):
     def _passages(self, examples: Iterable[Example]) -> list[Passage]:
         return self._labelled(examples, self._file.settings["use_pos"])
 
-    def _new_trainer(self, examples: Iterable[Example]) -> "Trainer":
+    def _new_trainer(self, examples: Iterable[Example], unlabelled: list[Passage]) -> "Trainer":
         settings = NetworkSettings.from_dict(_TASK | self.model.attrs["settings"])
         if settings.unit != "given" or settings.upper_at != "tokens":
             raise ValueError(f"'{self.name}' needs unit = 'given' and upper_at = 'tokens'")
@@ -107,14 +107,16 @@ class PunctuationRestorer(NetworkPipe):
             )
         from ...training.bridge import Trainer
 
+        passages += self._spoken(unlabelled, settings.use_pos)
         trainer = Trainer.new(self.model, settings, passages, LABELS)
         trainer.file = replace(trainer.file, window=SEQUENCE_LENGTH, margin=_MARGIN)
         return trainer
 
     def update_unlabelled(self, passages: Sequence[Passage], settings: "CrossViewSettings") -> None:
-        use_pos = self._file.settings["use_pos"]
-        spoken = [self._passage(chunks(passage.text), {}, use_pos) for passage in passages]
-        super().update_unlabelled(spoken, settings)
+        super().update_unlabelled(self._spoken(passages, self._file.settings["use_pos"]), settings)
+
+    def _spoken(self, passages: Sequence[Passage], use_pos: bool) -> list[Passage]:
+        return [self._passage(chunks(passage.text), {}, use_pos) for passage in passages]
 
     def punctuate(self, texts: Sequence[str]) -> list[Restored]:
         """Each text is taken to be whole, so its last word ends a sentence."""

@@ -1,7 +1,9 @@
 """Every table and its rows, with the figures that the papers print."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from . import learning_curves as curves
 from . import protocols, systems
 from .protocols import Protocol
 from .systems import Fit
@@ -95,13 +97,27 @@ def _readings() -> Table:
     return Table(_BOUNDARIES, rows, "f1")
 
 
-def _cross_view() -> Table:
-    protocol, config = protocols.OPEN_THAI, "paper.cfg"
-    rows = {
-        "g": Row(_SWITCHES["g"][0], config, protocol, systems.network(), (88.8, 88.8, 88.8)),
-        "h": Row(_WITH_CVT, config, protocol, systems.network(cross_view=True), (88.9, 89.0, 88.9)),
-    }
-    return Table(_BOUNDARIES, rows, "f1", (("h", "g"),))
+CURVE_SIZES = {"300": 300, "1000": 1000, "3000": 3000, "all": None}
+CURVE_METHODS = {"none": "Labels alone", "cvt": "+ CVT", "self": "+ self-training"}
+
+
+def _curve(
+    name: str,
+    protocol_of: Callable[[int | None], Protocol],
+    alone: Fit,
+    cross_view: Fit,
+    self_trained: Callable[[str], Fit],
+) -> Table:
+    rows = {}
+    for size, n_sentences in CURVE_SIZES.items():
+        setting, protocol = f"{size} sentences", protocol_of(n_sentences)
+        teacher = f"{name}/{size}-none"
+        fits = {"none": alone, "cvt": cross_view, "self": self_trained(teacher)}
+        for method, label in CURVE_METHODS.items():
+            needs = (teacher,) if method == "self" else ()
+            rows[f"{size}-{method}"] = Row(label, setting, protocol, fits[method], (), needs)
+    pairs = [(f"{size}-{m}", f"{size}-none") for size in CURVE_SIZES for m in ("cvt", "self")]
+    return Table((*_BOUNDARIES, "log_loss"), rows, "f1", tuple(pairs))
 
 
 def _as_met() -> Table:
@@ -149,7 +165,16 @@ TABLES = {
     "spaces": _spaces(),
     "orchid": _orchid(),
     "readings": _readings(),
-    "cvt": _cross_view(),
+    "cvt": _curve(
+        "cvt", curves.posts, curves.from_scratch, curves.with_cross_view, curves.self_trained
+    ),
+    "cvt-adapt": _curve(
+        "cvt-adapt",
+        curves.orchid,
+        curves.adapted,
+        curves.adapted_with_cross_view,
+        curves.adapted_by_self_training,
+    ),
     "as-met": _as_met(),
     "iwslt": _iwslt(),
     "iwslt-small": Table(_MARKS, _punctuation_rows("punctuation_small.cfg"), "overall"),

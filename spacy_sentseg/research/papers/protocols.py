@@ -14,11 +14,10 @@ from ...evaluation.mark_scores import count_marks
 from ...evaluation.metrics import Counts, count
 from ...evaluation.sequences import SEQUENCE_LENGTH, excerpt, sequences
 from ...pipeline.winnow.spaces import with_spaces, word_texts
-from ..datasets import open_data
 from . import ted
 
 ORCHID = "orchid/orchid97.crp.utf.gz"
-N_ORCHID_FOLDS, N_OPEN_FOLDS = 10, 5
+N_ORCHID_FOLDS = 10
 
 Pairs = Sequence[tuple[Passage, Passage]]
 """Each gold passage, and what a system made of it."""
@@ -131,11 +130,6 @@ def _by_document(passages: Iterable[Passage], n_folds: int, fold: int) -> Split[
     return split([[p for d in part for p in d] for part in equal_parts(documents, n_folds)], fold)
 
 
-def _open_thai(data: Path, fold: int) -> Split[Passage]:
-    gold = [*open_data.ntrex(data), *open_data.flores_dev(data), *open_data.tud(data)]
-    return _by_document(gold, N_OPEN_FOLDS, fold)
-
-
 def iwslt(*, extra_talks: bool = False) -> Protocol:
     """The official validation and test sets."""
 
@@ -155,4 +149,3 @@ ORCHID_AS_MET = Protocol(
     lambda data, fold: _by_document(_paragraphs(data), N_ORCHID_FOLDS, fold),
     boundary_scores,
 )
-OPEN_THAI = Protocol(N_OPEN_FOLDS, _open_thai, boundary_scores)

@@ -53,4 +53,7 @@ def summarise(folder: Path) -> Figures:
             name = _STAND_IN.get(name, name)
         figures[headline] = tables[name]["rows"][key]["ours"].get(tables[name]["metric"])
         sources[headline] = f"{name}/{key}"
+    gains = {test["row"]: test["difference"] for test in tables["cvt"]["t_tests"]}
+    figures["cvt_gain_at_1000"] = (gain := gains["1000-cvt"]) and round(gain, 2)
+    sources["cvt_gain_at_1000"] = "cvt/1000-cvt"
     return {**figures, "sources": sources, "tables": tables}

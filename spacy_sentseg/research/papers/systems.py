@@ -110,7 +110,7 @@ def mean_of(*rows: str) -> Fit:
     return fit
 
 
-def _spacy_train(task: FoldTask, config: str, overrides: Mapping[str, Any]) -> "Language":
+def spacy_train(task: FoldTask, config: str, overrides: Mapping[str, Any]) -> "Language":
     """Stock `spacy train` on the task's parts. Gives the pipeline that did best on validation."""
     import spacy
     from spacy.cli.train import train
@@ -124,7 +124,7 @@ def _spacy_train(task: FoldTask, config: str, overrides: Mapping[str, Any]) -> "
     return spacy.load(task.folder / "model-best")
 
 
-def _settings(component: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+def network_settings(component: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     return {f"components.{component}.model.settings.{key}": x for key, x in settings.items()}
 
 
@@ -139,7 +139,7 @@ def _with_scores(passages: Sequence[Passage], scores: Iterable[Scores]) -> list[
     ]
 
 
-def _predictor(engine: Engine) -> Predict:
+def predictor(engine: Engine) -> Predict:
     def predict(passages: Sequence[Passage]) -> list[Passage]:
         texts = [passage.text for passage in passages]
         if engine.model.featurizer.unit == "given":
@@ -153,7 +153,7 @@ def _short(passages: Iterable[Passage], rng: Random) -> list[Passage]:
     return [part for p in passages for part in excerpts(p, rng, max_length=_EXCERPT_LENGTH)]
 
 
-def network(config: str = "paper.cfg", *, cross_view: bool = False, **settings: Any) -> Fit:
+def network(config: str = "paper.cfg", **settings: Any) -> Fit:
     """`thai_sentseg`, on the gold words and tags if the passages have them."""
 
     def fit(task: FoldTask) -> Predict:
@@ -166,12 +166,11 @@ def network(config: str = "paper.cfg", *, cross_view: bool = False, **settings: 
             "corpora.train.gold_words": gold,
             "training.eval_frequency": n_steps,
             "training.patience": _PATIENCE * n_steps,
-            **_settings("thai_sentseg", {"unit": "given", "use_pos": True} if gold else {}),
-            **_settings("thai_sentseg", settings),
-            **(_cross_view(task.inputs.data / "raw", 1) if cross_view else {}),
+            **network_settings("thai_sentseg", {"unit": "given", "use_pos": True} if gold else {}),
+            **network_settings("thai_sentseg", settings),
         }
-        component: Any = _spacy_train(task, config, overrides).get_pipe("thai_sentseg")
-        return _predictor(component.engine)
+        component: Any = spacy_train(task, config, overrides).get_pipe("thai_sentseg")
+        return predictor(component.engine)
 
     return fit
 
@@ -180,10 +179,10 @@ def punctuation_network(config: str, *, cross_view: bool = False, **settings: An
     def fit(task: FoldTask) -> Predict:
         overrides = {
             "corpora.train.format": "jsonl",
-            **_settings("punct_restorer", settings),
+            **network_settings("punct_restorer", settings),
             **(_cross_view(task.inputs.data / ted.UNLABELLED, 2) if cross_view else {}),
         }
-        restorer: Any = _spacy_train(task, config, overrides).get_pipe("punct_restorer")
+        restorer: Any = spacy_train(task, config, overrides).get_pipe("punct_restorer")
 
         def labelled(passage: Passage) -> Passage:
             marks = restorer.punctuate([passage.text])[0].marks
