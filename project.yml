@@ -20,6 +20,8 @@ vars:
   repeats: --repeat ntrex=1.5 --repeat flores=1.5 --repeat tud=1.5 --repeat msdocs=0.15
   # What `accurate` starts from: the installed one, or the pruned.pt that `new-student` writes.
   student: accurate
+  # What `fast` starts from: the installed one, or the distilled.sentseg that `distil-fast` writes.
+  fast_start: fast
   paper_steps: 20000
   teacher_base: FacebookAI/xlm-roberta-large
   teacher_layers: 18
@@ -31,8 +33,8 @@ vars:
   student_frozen: 2
   pruned_weights: 34000000
   student_characters: 14000000
-  fast_epochs: 7
-  fast_steps: 1500
+  fast_epochs: 18
+  fast_steps: 2800
   folds: 10
   results: work/papers
   train_fast: >-
@@ -59,7 +61,6 @@ workflows:
     - distil-accurate
     - release-accurate
     - label-more
-    - distil-fast
     - train-fast
     - release-fast
     - evaluate
@@ -182,7 +183,7 @@ commands:
     outputs: ["${vars.work}/labels"]
 
   - name: distil-fast
-    help: Start the paper's network from those labels and the accurate model's hidden states
+    help: Start a new fast network from those labels and the accurate model's hidden states
     script:
       - >-
         ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/corpus ${vars.work}/accurate.pt
@@ -191,21 +192,21 @@ commands:
     outputs: ["${vars.work}/distilled.sentseg"]
 
   - name: train-fast
-    help: Train it on gold text and model labels as people write them, with cross-view training
+    help: Train the fast model on the labelled text and those labels, as people write them
     script:
       - >-
         ${vars.train_fast} -o ${vars.work}/fast --training.max_steps ${vars.fast_steps}
-        --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels
+        --paths.start ${vars.fast_start} --paths.labels ${vars.work}/labels
         --paths.native ${vars.work}/corpus/native.jsonl
-    deps: [configs/fast.cfg, "${vars.work}/distilled.sentseg"]
+    deps: [configs/fast.cfg, "${vars.work}/labels"]
     outputs: ["${vars.work}/fast/model-last"]
 
   - name: release-fast
-    help: Average it with the distilled network, and choose its threshold
+    help: Average it with the network that it started from, and choose its threshold
     script:
       - >-
         ${vars.release} ${vars.work}/fast/model-last ${vars.models}/fast.sentseg
-        --average-with ${vars.work}/distilled.sentseg
+        --average-with ${vars.fast_start}
     deps: ["${vars.work}/fast/model-last"]
     outputs: ["${vars.models}/fast.sentseg"]
 
@@ -242,12 +243,12 @@ commands:
         -m ${vars.work}/adapt/100 -m ${vars.work}/adapt/1000 -m ${vars.work}/adapt/all
 
   - name: ablate-fast
-    help: What gold text, model labels and cross-view training each add to the fast model
+    help: What gold text, model labels and cross-view training each add. Run distil-fast first
     script:
       - >-
         ${vars.train_fast} ${vars.from_scratch} --training.before_update.n_batches 0
         -o ${vars.work}/ablations/gold
-      - ${vars.train_fast} ${vars.from_scratch} -o ${vars.work}/ablations/gold-cvt
+      - ${vars.train_fast} ${vars.from_scratch} --training.before_update.n_batches 1 -o ${vars.work}/ablations/gold-cvt
       - >-
         ${vars.train_fast} --training.max_steps ${vars.fast_steps} --training.before_update.n_batches 0
         --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels

@@ -30,7 +30,7 @@ VARIABLES = {
     "student": "work/pruned.pt",
     "pruned_weights": 5000,
     "paper_steps": 4,
-    "fast_epochs": 60,
+    "fast_epochs": 30,
     "fast_steps": 4,
 }
 
@@ -108,6 +108,11 @@ def test_the_models_workflow_builds_both_models_and_a_package(project, toy_passa
         segmenter = Segmenter(project / "models" / f"{name}.sentseg")
         assert segmenter.engine.model.architecture == architecture
         assert score(segmenter.split_many, toy_passages).recall > 0.8
+
+    run(project, "distil-fast")
+    assert (
+        score(Segmenter(project / "work/distilled.sentseg").split_many, toy_passages).recall > 0.8
+    )
 
     (wheel,) = project.glob("work/th_sentseg-*/dist/*.whl")
     shutil.unpack_archive(wheel, project / "unpacked", "zip")

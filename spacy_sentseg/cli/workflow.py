@@ -158,7 +158,7 @@ def release(
     corpus: Corpus,
     model: Annotated[Path, Argument(help="A trained pipeline, a model file or a .pt transformer.")],
     output: Output,
-    average_with: Annotated[Path | None, Option(help="What MODEL was fine-tuned from.")] = None,
+    average_with: Annotated[str | None, Option(help="What MODEL was fine-tuned from.")] = None,
 ) -> None:
     """Write a model file, with its threshold chosen on the held-out documents."""
     from ..research.distil.release import release_model

@@ -10,16 +10,20 @@ from spacy.language import Language
 
 from ..corpora.docbin import words_of
 from ..corpora.passage import Passage
+from ..files import list_files
 from ..training import supply
 
 _BUFFER = 2000
 _COUNTED_LENGTH = 2_000_000
+_CHARACTERS_PER_BYTE = 4
+"""Enough for a compressed file too."""
 
 
 def raw_sample(path: Path) -> list[Passage]:
     """The raw text from which a vocabulary is counted. A small corpus comes once, and no more."""
     pieces = supply.endless_unlabelled(path, Random(0))
-    return list({p.text: p for p in supply.take(pieces, _COUNTED_LENGTH)}.values())
+    most = _CHARACTERS_PER_BYTE * sum(file.stat().st_size for file in list_files(Path(path)))
+    return list({p.text: p for p in supply.take(pieces, min(most, _COUNTED_LENGTH))}.values())
 
 
 def with_words(passages: list[Passage], nlp: Language) -> list[Passage]:

@@ -53,7 +53,7 @@ class Engine:
         emissions[:, 1] = _UNREAD
         max_tokens, threads = (0, threads) if self.runs_windows_alone else (_BATCH_TOKENS, 1)
 
-        def run(group: Sequence[Window]) -> tuple[Sequence[Window], Floats]:
+        def run(group: list[Window]) -> tuple[list[Window], Floats]:
             return group, self._network(*gather(features, group))
 
         groups = batches(found, max_tokens=max_tokens)

@@ -142,6 +142,24 @@ def _restrained(
     return model
 
 
+def _squared_error(segmenter: Segmenter, passages: Sequence[Passage]) -> float:
+    error = 0.0
+    for passage, scores in zip(
+        passages, segmenter.scores_many(p.text for p in passages), strict=True
+    ):
+        wanted = [passage.starts.get(offset, 0.0) for offset in scores.offsets.tolist()]
+        error += ((scores.probabilities - wanted) ** 2).sum()
+    return error
+
+
+def _helps(after: Segmenter, before: Segmenter, passages: Sequence[Passage]) -> bool:
+    """On a few sentences F1 often ties, and then the probabilities decide."""
+    new, old = (score(each.split_many, passages).f1 for each in (after, before))
+    if new != old or old == 1:
+        return new > old
+    return _squared_error(after, passages) < _squared_error(before, passages)
+
+
 def adapt(
     model: ModelFile,
     passages: Iterable[Passage],
@@ -162,9 +180,13 @@ def adapt(
     watched = general[::_WATCHED_ONE_IN]
     del general[::_WATCHED_ONE_IN]
 
-    raw = unlabelled and _unlabelled_batches(unlabelled, encoding, model.featurizer, Random(seed))
+    raw = (
+        _unlabelled_batches(unlabelled, encoding, model.featurizer, Random(seed))
+        if unlabelled
+        else None
+    )
     data = []
-    for _ in range(n_epochs or (10 if is_tagger else 3)):
+    for _ in range(n_epochs or (5 if is_tagger else 3)):
         replayed = supply.take(supply.damaged(rng.choices(general, k=200), rng), _REPLAYED_LENGTH)
         mixed = [*supply.rewritten(training, rng), *own_labels(before.engine, replayed)[0]]
         data += make_batches(mixed, model.featurizer, rng)
@@ -177,6 +199,6 @@ def adapt(
         model, network, start, watched=watched, max_drift=max_drift, sample=data[:8]
     )
     after = Segmenter(Engine(adapted))
-    if score(after.split_many, deciding).f1 <= score(before.split_many, deciding).f1:
+    if not _helps(after, before, deciding):
         adapted, after = model, before
     return Adapted(adapted, *(score_blocks(each.split_many, reported) for each in (before, after)))

@@ -129,7 +129,7 @@ def test_a_directional_view_never_sees_a_word_on_the_other_side():
     before, after = (
         views(tagger.low_level(x, LENGTHS).recurrent, types) for x in (features, other)
     )
-    both, forwards, backwards = ((a != b).any(dim=2)[0] for a, b in zip(before, after, strict=True))
+    both, forwards, backwards = ((a != b).any(dim=2)[1] for a, b in zip(before, after, strict=True))
     assert both[4] and forwards[5] and backwards[3]
     assert not forwards[:5].any() and not backwards[4:].any()
 

@@ -46,8 +46,10 @@ class Line(torch.nn.Module):
     def __init__(self, fail_at=None):
         super().__init__()
         self.weight, self.fail_at = torch.nn.Parameter(torch.zeros(())), fail_at
+        self.seen = []
 
     def forward(self, batch):
+        self.seen.append(batch.targets.item())
         if batch.targets == self.fail_at:
             raise KeyboardInterrupt
         return (self.weight - batch.targets) ** 2
@@ -56,13 +58,14 @@ class Line(torch.nn.Module):
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     monkeypatch.setattr("spacy_sentseg.training.loop._CHECKPOINT_SECONDS", -1)
 
-    def run(line, skip=0):
-        targets = [float("nan")] * skip + list(range(skip, 10))
-        data = [Batch(*[torch.tensor(float(target))] * 4) for target in targets]
+    def run(line):
+        data = [Batch(*[torch.tensor(float(target))] * 4) for target in range(10)]
         train(line, Rowwise(line.parameters(), lr=0.1), data, tmp_path / "checkpoint")
         return line.weight.item()
 
     expected = run(Line())
     with pytest.raises(KeyboardInterrupt):
         run(Line(fail_at=6))
-    assert run(Line(), skip=6) == expected
+    resumed = Line()
+    assert run(resumed) == expected
+    assert resumed.seen == [6, 7, 8, 9]

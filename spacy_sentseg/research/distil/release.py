@@ -13,7 +13,7 @@ from .finetune import load_transformer
 from .sample import calibration_sample
 
 
-def release_model(corpus: Path, source: Path, output: Path, start: Path | None = None) -> ModelFile:
+def release_model(corpus: Path, source: Path, output: Path, start: str | None = None) -> ModelFile:
     if source.suffix == ".pt":
         network, featurizer = load_transformer(source)
         if start:
