@@ -235,11 +235,11 @@ commands:
     help: The learning curve of `sentseg adapt`, on ORCHID without the benchmark's documents
     script:
       - ${vars.sentseg} workflow orchid-samples ${vars.data}/orchid/orchid97.crp.utf.gz ${vars.work}/adapt
-      - ${vars.sentseg} adapt ${vars.work}/adapt/100.jsonl --unlabelled ${vars.work}/adapt/raw.txt -o ${vars.work}/adapt/100
-      - ${vars.sentseg} adapt ${vars.work}/adapt/1000.jsonl --unlabelled ${vars.work}/adapt/raw.txt -o ${vars.work}/adapt/1000
-      - ${vars.sentseg} adapt ${vars.work}/adapt/all.jsonl --unlabelled ${vars.work}/adapt/raw.txt -o ${vars.work}/adapt/all
+      - ${vars.sentseg} adapt ${vars.work}/adapt/100.jsonl -o ${vars.work}/adapt/100
+      - ${vars.sentseg} adapt ${vars.work}/adapt/1000.jsonl -o ${vars.work}/adapt/1000
+      - ${vars.sentseg} adapt ${vars.work}/adapt/all.jsonl -o ${vars.work}/adapt/all
       - >-
-        ${vars.sentseg} evaluate ${vars.data}/benchmark/orchid.jsonl -m fast
+        ${vars.sentseg} evaluate ${vars.data}/benchmark/orchid.jsonl ${vars.data}/benchmark/pud.jsonl -m fast
         -m ${vars.work}/adapt/100 -m ${vars.work}/adapt/1000 -m ${vars.work}/adapt/all
 
   - name: ablate-fast

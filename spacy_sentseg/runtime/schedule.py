@@ -14,14 +14,12 @@ MIN_AHEAD = 5
 QUOTE_AHEAD = 24
 """The same after a quotation, where the rules look for the words that say who spoke."""
 
-SURE = 0.5
-"""The probability that a cut would need with no look-ahead at all."""
-PATIENCE = 0.7
-"""Over this share of the look-ahead, what a cut needs falls evenly to the threshold."""
+SURE = 0.65
+"""What a cut would need with no look-ahead. It falls evenly to the threshold as text follows."""
 HOPELESS = 0.4
 """A place under this share of the threshold is in no doubt."""
 
 
 def needed(ahead: int, threshold: float, look_ahead: int) -> float:
     """The probability that makes a cut, at a place that so many characters have followed."""
-    return threshold + max(0, SURE - threshold) * max(0, 1 - ahead / (PATIENCE * look_ahead))
+    return threshold + max(0, SURE - threshold) * max(0, 1 - ahead / look_ahead)

@@ -31,7 +31,7 @@ def test_it_learns_another_idea_of_a_sentence(clauses, tmp_path):
     assert score(Segmenter(tmp_path / "m").split_many, clauses[50:]).f1 > 0.9
 
 
-@pytest.mark.parametrize(("model", "n_epochs"), [("fast", 10), ("accurate", 1)])
+@pytest.mark.parametrize(("model", "n_epochs"), [("fast", 10), ("accurate", 3)])
 def test_a_few_odd_sentences_leave_other_text_as_it_was(
     model, n_epochs, clauses, floor_passages, tmp_path
 ):

@@ -26,7 +26,7 @@ def dictionary():
 @pytest.fixture
 def unsure(monkeypatch):
     """A network that is never certain, so that only a rule can be."""
-    monkeypatch.setattr(Engine, "probabilities", lambda _, tokens, found: tokens.ids * 0 + 0.5)
+    monkeypatch.setattr(Engine, "probabilities", lambda _, tokens, *rest: tokens.ids * 0 + 0.5)
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
