@@ -30,6 +30,7 @@ vars:
   teacher_characters: 2400000
   student_base: FacebookAI/xlm-roberta-base
   student_layers: 10
+  student_epochs: 1
   student_frozen: 2
   pruned_weights: 34000000
   student_characters: 14000000
@@ -151,7 +152,7 @@ commands:
     script:
       - >-
         ${vars.sentseg} workflow teacher ${vars.work}/corpus ${vars.work}/unpruned.pt
-        --base ${vars.student_base} --layers ${vars.student_layers} --epochs 1
+        --base ${vars.student_base} --epochs ${vars.student_epochs} --layers ${vars.student_layers} --frozen 3
       - >-
         ${vars.sentseg} workflow prune ${vars.work}/corpus ${vars.work}/unpruned.pt
         ${vars.work}/pruned.pt --weights ${vars.pruned_weights}

@@ -51,7 +51,7 @@ def toy_passages():
 @pytest.fixture(scope="session")
 def toy_xlmr(tmp_path_factory, toy_passages):
     """A folder like XLM-R's, with a few random weights."""
-    from transformers import XLMRobertaConfig, XLMRobertaModel
+    from transformers import XLMRobertaConfig, XLMRobertaModel, set_seed
 
     folder, texts = tmp_path_factory.mktemp("xlmr"), [passage.text for passage in toy_passages]
     pieces = io.BytesIO()
@@ -65,8 +65,9 @@ def toy_xlmr(tmp_path_factory, toy_passages):
     )
     config = XLMRobertaConfig(
         vocab_size=66, hidden_size=16, num_hidden_layers=4, num_attention_heads=2,
-        intermediate_size=32,
+        intermediate_size=32, initializer_range=0.1,
     )  # fmt: skip
+    set_seed(0)
     XLMRobertaModel(config).save_pretrained(folder)
     (folder / "sentencepiece.bpe.model").write_bytes(pieces.getvalue())
     return folder
