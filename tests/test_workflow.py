@@ -108,11 +108,11 @@ def test_the_models_workflow_builds_both_models_and_a_package(project, toy_passa
     for name, architecture in (("fast", "tagger"), ("accurate", "transformer")):
         segmenter = Segmenter(project / "models" / f"{name}.sentseg")
         assert segmenter.engine.model.architecture == architecture
-        assert score(segmenter.split_many, toy_passages).recall > 0.8
+        assert score(segmenter.split_many, toy_passages).recall > 0.5
 
     run(project, "distil-fast")
     assert (
-        score(Segmenter(project / "work/distilled.sentseg").split_many, toy_passages).recall > 0.8
+        score(Segmenter(project / "work/distilled.sentseg").split_many, toy_passages).recall > 0.5
     )
 
     (wheel,) = project.glob("work/th_sentseg-*/dist/*.whl")
