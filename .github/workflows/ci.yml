@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: actions/setup-java@v5 # for Spark
         with:
           distribution: temurin
@@ -36,15 +36,17 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: pip install uv && .ci/wheels
 
   serving:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
-        python: ["3.11", "3.13"]
+        os: [ubuntu-24.04-arm, macos-latest, windows-latest]
+        python: ["3.14"]
+        include:
+          - { os: macos-15-intel, python: "3.13" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:

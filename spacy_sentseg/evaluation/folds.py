@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Generic, NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import NamedTuple
 
 
-class Split(NamedTuple, Generic[T]):
+class Split[T](NamedTuple):
     train: list[T]
     validation: list[T]
     test: list[T]
 
 
-def equal_parts(items: Sequence[T], n_parts: int) -> list[list[T]]:
+def equal_parts[T](items: Sequence[T], n_parts: int) -> list[list[T]]:
     """Consecutive runs whose sizes differ by one at most."""
     if not 3 <= n_parts <= len(items):
         raise ValueError(f"{len(items)} items cannot fill {n_parts} parts, and a fold needs three")
@@ -21,7 +19,7 @@ def equal_parts(items: Sequence[T], n_parts: int) -> list[list[T]]:
     return [list(items[first:last]) for first, last in pairwise(edges)]
 
 
-def split(parts: Sequence[Sequence[T]], fold: int) -> Split[T]:
+def split[T](parts: Sequence[Sequence[T]], fold: int) -> Split[T]:
     """Part `fold` is for testing, the next for validation, and the rest for training."""
     held_out = fold, (fold + 1) % len(parts)
     train = [item for index, part in enumerate(parts) if index not in held_out for item in part]

@@ -1,17 +1,16 @@
 """The scores of punctuation restoration: equations 17 and 18 of Saetia et al. 2019."""
 
 from collections.abc import Hashable, Mapping
-from typing import TypeVar
 
 from ..corpora.iwslt import LABELS
 from .metrics import Counts
 
-Place = TypeVar("Place", bound=Hashable)
-
 NO_MARK = LABELS[0]
 
 
-def count_marks(predicted: Mapping[Place, str], gold: Mapping[Place, str]) -> dict[str, Counts]:
+def count_marks[Place: Hashable](
+    predicted: Mapping[Place, str], gold: Mapping[Place, str]
+) -> dict[str, Counts]:
     """Counts for each mark, `overall` and `two_class`. A place that is left out has no mark."""
 
     def counts(*labels: str) -> Counts:

@@ -3,18 +3,16 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 
-def map_in_threads(function: Callable[[T], U], items: Iterable[T], threads: int) -> Iterator[U]:
+def map_in_threads[T, U](
+    function: Callable[[T], U], items: Iterable[T], threads: int
+) -> Iterator[U]:
     """In order, reading only a little ahead. The pool ends with the call, so a fork is safe."""
     return _pooled(function, items, threads) if threads > 1 else map(function, items)
 
 
-def _pooled(function: Callable[[T], U], items: Iterable[T], threads: int) -> Iterator[U]:
+def _pooled[T, U](function: Callable[[T], U], items: Iterable[T], threads: int) -> Iterator[U]:
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[U]] = deque()
         for item in items:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .characters import Ints
-
-T = TypeVar("T", bound=np.generic)
 
 
 class Window(NamedTuple):
@@ -52,7 +50,7 @@ def batches(found: list[Window], *, max_tokens: int) -> Iterator[list[Window]]:
         yield group
 
 
-def gather(features: NDArray[T], group: list[Window]) -> tuple[NDArray[T], Ints]:
+def gather[T: np.generic](features: NDArray[T], group: list[Window]) -> tuple[NDArray[T], Ints]:
     """Features (windows, tokens, columns) and lengths. The padding holds arbitrary valid rows."""
     if len(group) == 1:  # a view, with no index to build
         length, start, *_ = group[0]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from random import Random
 
@@ -57,10 +57,10 @@ def _native_part(data: Path, part: str) -> Iterable[Passage]:
 def prepare_raw(data: Path, raw: Path, corpus: Path, weights: Mapping[str, float]) -> None:
     """The raw corpora have little everyday speech, so the short sentences join them."""
     short = list(read(corpus / SHORT))
-    shuffled = iter(Random(0).sample(short, len(short)))
+    shuffled = Random(0).sample(short, len(short))
     chats = [
         Passage(" ".join(sentence.text.rstrip("? ") for sentence in group), source="short")
-        for group in iter(lambda: list(islice(shuffled, 12)), [])
+        for group in batched(shuffled, 12, strict=False)
     ]
     held_out = [p.text for part in ("dev", "test") for p in _native_part(data, part)]
     write_jsonl(varied_passages([*read_raw(raw), *chats], weights, held_out), corpus / RAW)
