@@ -71,6 +71,14 @@ def test_folds_run_once_and_fill_the_tables(data, tmp_path):
     assert "+ distant" in (tmp_path / "plot.svg").read_text()
 
 
+def test_rows_whose_corpus_cannot_be_downloaded_are_left_out(data, tmp_path, caplog):
+    shutil.copytree(data / "orchid", tmp_path / "data/orchid")
+    rows = ["cvt", "iwslt/d", "iwslt-small", "spaces/never"]
+    sentseg("run", tmp_path / "data", tmp_path / "results", *rows, "--folds", 1)
+    assert [path.name for path in tmp_path.glob("results/*.jsonl")] == ["spaces.jsonl"]
+    assert f"iwslt/d is left out, because {tmp_path / 'data'} has no iwslt/train" in caplog.text
+
+
 def test_the_recorded_folds_give_the_recorded_figures():
     recorded = CONFIGS.with_name("benchmarks")
     figures = json.loads(json.dumps(summarise(recorded / "folds")))

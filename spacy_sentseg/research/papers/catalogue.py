@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from . import learning_curves as curves
-from . import protocols, systems
+from . import protocols, systems, ted
 from .protocols import Protocol
 from .systems import Fit
 
@@ -140,12 +140,13 @@ def _punctuation_rows(config: str) -> dict[str, Row]:
         "h": (56.1, 73.8, 66.6, 65.2, 82.7),
     }
     more = protocols.iwslt(extra_talks=True)
+    with_raw = protocol._replace(private_files=(*protocol.private_files, ted.UNLABELLED))
     return {
         **{
             key: Row(label, config, protocol, network(config, **switches), published[key])
             for key, (label, switches) in _SWITCHES.items()
         },
-        "h": Row(_WITH_CVT, config, protocol, network(config, cross_view=True), published["h"]),
+        "h": Row(_WITH_CVT, config, with_raw, network(config, cross_view=True), published["h"]),
         "extra": Row("(g) + the extra talks, labelled", config, more, network(config)),
     }
 

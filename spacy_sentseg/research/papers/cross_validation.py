@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ...corpora import Passage, write_jsonl
 from . import results
@@ -43,8 +44,18 @@ def _run(name: str, fold: int, inputs: Inputs) -> None:
     logger.info("%s, fold %d: %s", name, fold, ", ".join(f"{k} {x:.2f}" for k, x in scores.items()))
 
 
+def _has_its_corpus(name: str, data: Path) -> bool:
+    protocol = ROWS[name].protocol
+    assert protocol
+    missing = [file for file in protocol.private_files if not (data / file).exists()]
+    if missing:
+        logger.info("%s is left out, because %s has no %s", name, data, " or ".join(missing))
+    return not missing
+
+
 def run(names: Sequence[str], inputs: Inputs, n_folds: int) -> None:
     """Every row finishes a fold before any starts the next, so rows can be compared at any time."""
+    runnable = [name for name in names if _has_its_corpus(name, inputs.data)]
     for fold in range(n_folds):
-        for name in names:
+        for name in runnable:
             run_fold(name, fold, inputs)

@@ -27,13 +27,14 @@ from .results import fold_folder
 from .systems import Fit, FoldTask, Predict, network_settings, predictor, spacy_train
 
 N_SEEDS = 3
+_HEADLINE_SIZE, _HEADLINE_SEEDS = 1000, 6
+"""Seeds differ by two points, so a test of significance needs more than three."""
 CONFIG = "cross_view.cfg"
 _MODEL = "model.sentseg"
 _POSTS = "wisesight"
+_RAW_POSTS = f"raw/{_POSTS}.jsonl.gz"
 _LEAST_CHANCE = 1e-3
 _BATCHES_PER_EPOCH, _MAX_BATCH_LENGTH = 25, 10_000
-_UNLABELLED_LENGTH = 9000
-"""The unlabelled characters that the config reads for each labelled batch."""
 _NO_CROSS_VIEW = {"training.before_update.n_batches": 0}
 _N_WATCHED = 20
 """Training runs for a fixed number of steps, so spaCy need not score the whole validation part."""
@@ -74,7 +75,7 @@ def _posts(data: Path) -> Split[Passage]:
 @cache
 def _unlabelled_posts(data: Path) -> list[Passage]:
     labelled = [passage.text for part in _posts(data) for passage in part]
-    return varied_passages(read_raw(data / "raw" / f"{_POSTS}.jsonl.gz"), {}, labelled)
+    return varied_passages(read_raw(data / _RAW_POSTS), {}, labelled)
 
 
 @cache
@@ -88,7 +89,8 @@ def posts(n_sentences: int | None) -> Protocol:
     def split(data: Path, seed: int) -> Split[Passage]:
         return _posts(data)._replace(train=_drawn(_posts(data).train, n_sentences, seed))
 
-    return Protocol(N_SEEDS, split, _scores)
+    n_seeds = _HEADLINE_SEEDS if n_sentences == _HEADLINE_SIZE else N_SEEDS
+    return Protocol(n_seeds, split, _scores, ("native", _RAW_POSTS))
 
 
 def orchid(n_sentences: int | None) -> Protocol:
@@ -147,10 +149,14 @@ def self_trained(teacher: str) -> Fit:
     """A new network learns the teacher's labels too. Its batches hold what those of CVT do."""
 
     def fit(task: FoldTask) -> Predict:
+        from spacy.util import load_config
+
         taught = _self_labelled(teacher, task, _unlabelled_posts(task.inputs.data))
-        length = _length(taught) * _batch_length(task) / _UNLABELLED_LENGTH
+        cross_view = load_config(task.inputs.configs / CONFIG)["training"]["before_update"]
+        unlabelled_length = cross_view["n_batches"] * cross_view["batch_length"]
+        length = _length(taught) * _batch_length(task) / unlabelled_length
         mixed = task._replace(train=taught + take(cycle(task.train), length))
-        size = {"training.batcher.size": _batch_length(task) + _UNLABELLED_LENGTH}
+        size = {"training.batcher.size": _batch_length(task) + unlabelled_length}
         return _predictor(_trained(mixed, _NO_CROSS_VIEW | size), task)
 
     return fit

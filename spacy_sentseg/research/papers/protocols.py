@@ -30,6 +30,8 @@ class Protocol(NamedTuple):
     split: Callable[[Path, int], Split[Passage]]
     """Takes the data folder and the fold."""
     score: Callable[[Pairs], Percentages]
+    private_files: tuple[str, ...] = ()
+    """What it reads in the data folder that `sentseg fetch` cannot download."""
 
 
 def _boundary_counts(pairs: Pairs) -> Counts:
@@ -139,7 +141,8 @@ def iwslt(*, extra_talks: bool = False) -> Protocol:
             train += ted.labelled_talks(data / ted.EXTRA_TALKS)
         return Split(train, *(list(read(data / name, "iwslt")) for name in (ted.DEV, ted.TEST)))
 
-    return Protocol(1, folds, punctuation_scores)
+    files = (ted.TRAIN, ted.EXTRA_TALKS) if extra_talks else (ted.TRAIN,)
+    return Protocol(1, folds, punctuation_scores, files)
 
 
 ORCHID_SPACES = Protocol(N_ORCHID_FOLDS, _nine_tenths, _space_scores_both_ways)
