@@ -4,10 +4,9 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice, pairwise
+from itertools import batched, islice, pairwise
 from pathlib import Path
 from random import Random, getrandbits
-from typing import TypeVar
 
 from ..corpora import Passage, corpus_files, read, read_raw
 from ..files import list_files
@@ -19,20 +18,18 @@ SHORT_SHARE = 0.12
 """Short sentences make nearly every space a boundary, so they get this share of the gold text."""
 
 _CHANGES: dict[Callable[[Passage, Random], Passage], float] = {
-    augment: 0.2,
-    damage.unspace: 0.25,
-    damage.space_words: 0.2,
+    augment: 0.17,
+    damage.unspace: 0.33,
+    damage.space_words: 0.24,
     damage.wrap: 0.1,
-    damage.break_words: 0.07,
-    lambda passage, _: passage: 0.18,
+    damage.break_words: 0.06,
+    lambda passage, _: passage: 0.1,
 }
 _CUT_OFF_SHARE = 0.4
 _TERSE_LENGTHS = range(20, 81)
 _DOUBTFUL, _SURE = 0.2, 0.65
 _QUANTITY = re.compile(r"\d [ก-๎]{2,9} ?$")
 _PIECE = re.compile(r"\S.{0,600}(?=\s|\Z)|\S{1,600}", re.DOTALL)
-
-T = TypeVar("T")
 
 
 def seeded_rng() -> Random:
@@ -95,7 +92,7 @@ def labelled_epoch(
     return [*(augment(passage, rng) for passage in passages), *native]
 
 
-def _endless(again: Callable[[], Iterable[T]], path: Path) -> Iterator[T]:
+def _endless[T](again: Callable[[], Iterable[T]], path: Path) -> Iterator[T]:
     while True:
         items = iter(again())
         first = list(islice(items, 1))
@@ -124,8 +121,7 @@ def endless_unlabelled(
     """
 
     def pieces(file: Path) -> Iterator[Passage]:
-        documents = iter(read_raw(file, encoding))
-        while some := list(islice(documents, n_joined)):
+        for some in batched(read_raw(file, encoding), n_joined, strict=False):
             run = Passage.join(some)
             yield from (run.slice(*piece.span()) for piece in _PIECE.finditer(run.text))
 
@@ -144,7 +140,7 @@ def take(passages: Iterator[Passage], n_characters: float) -> list[Passage]:
     return taken
 
 
-def by_length(
+def by_length[T](
     items: Iterable[T], length: Callable[[T], int], rng: Random, *, size: int, buffer: int
 ) -> Iterator[list[T]]:
     """Batches of about `size` characters. Like lengths go together, so that little is padding."""

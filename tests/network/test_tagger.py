@@ -151,9 +151,7 @@ def test_a_directional_view_never_sees_a_word_on_the_other_side():
     views, other = AuxiliaryViews(tagger.eval()).directional, features.clone()
     other[:, 4, 0] = (other[:, 4, 0] + 1) % tagger.embeddings.n_rows[0]
     types = tagger.embeddings.tables[1](features[:, :, 1])
-    before, after = (
-        views(tagger.low_level(x, LENGTHS).states, types) for x in (features, other)
-    )
+    before, after = (views(tagger.low_level(x, LENGTHS).states, types) for x in (features, other))
     both, forwards, backwards = ((a != b).any(dim=2)[1] for a, b in zip(before, after, strict=True))
     assert both[4] and forwards[5] and backwards[3]
     assert not forwards[:5].any() and not backwards[4:].any()

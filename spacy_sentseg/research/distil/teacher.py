@@ -10,6 +10,7 @@ from ...corpora import read
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
 from ...training.batches import make_batches
+from ...training.objective import more_dropout
 from ..datasets.prepare import RAW, labelled_text
 from .finetune import finetune, load_transformer
 from .xlmr import load_xlmr
@@ -26,7 +27,9 @@ def train_teacher(
     n_layers: int,
     n_frozen: int,
     n_epochs: float,
+    max_tokens: int,
     learn_rate: float,
+    dropout: float,
     rank: int,
 ) -> None:
     """It reads the pieces that `student` reads. Without one, the raw text chooses them."""
@@ -40,15 +43,18 @@ def train_teacher(
     data = [
         batch
         for _ in range(ceil(n_epochs))
-        for batch in make_batches(labelled_text(corpus, rng), featurizer, rng)
+        for batch in make_batches(
+            labelled_text(corpus, rng), featurizer, rng, max_tokens=max_tokens
+        )
     ]
-    finetune(
-        network,
-        featurizer,
-        data[: ceil(len(data) * n_epochs / ceil(n_epochs))],
-        corpus,
-        output,
-        learn_rate=learn_rate,
-        n_frozen=n_frozen,
-        rank=rank,
-    )
+    with more_dropout(network, dropout):
+        finetune(
+            network,
+            featurizer,
+            data[: ceil(len(data) * n_epochs / ceil(n_epochs))],
+            corpus,
+            output,
+            learn_rate=learn_rate,
+            n_frozen=n_frozen,
+            rank=rank,
+        )
