@@ -20,6 +20,8 @@ vars:
   repeats: --repeat ntrex=1.5 --repeat flores=1.5 --repeat tud=1.5 --repeat msdocs=0.15
   # What `accurate` starts from: the installed one, or the pruned.pt that `new-student` writes.
   student: accurate
+  # What `fast` starts from: the installed one, or the distilled.sentseg that `distil-fast` writes.
+  fast_start: fast
   paper_steps: 20000
   teacher_base: FacebookAI/xlm-roberta-large
   teacher_layers: 18
@@ -31,9 +33,9 @@ vars:
   student_epochs: 1
   student_frozen: 2
   pruned_weights: 34000000
-  student_characters: 12200000
-  fast_epochs: 11
-  fast_steps: 1800
+  student_characters: 14000000
+  fast_epochs: 18
+  fast_steps: 2800
   folds: 10
   results: work/papers
   train_fast: >-
@@ -60,7 +62,6 @@ workflows:
     - distil-accurate
     - release-accurate
     - label-more
-    - distil-fast
     - train-fast
     - release-fast
     - evaluate
@@ -177,18 +178,17 @@ commands:
     help: Label more raw text with the accurate model, which is far faster than the teacher
     script:
       - >-
-        ${vars.sentseg} workflow label ${vars.work}/corpus ${vars.models}/accurate.sentseg
-        ${vars.work}/labels --characters ${vars.student_characters}
-    deps: ["${vars.models}/accurate.sentseg"]
+        ${vars.sentseg} workflow label ${vars.work}/corpus ${vars.work}/accurate.pt ${vars.work}/labels
+        --characters ${vars.student_characters}
+    deps: ["${vars.work}/accurate.pt"]
     outputs: ["${vars.work}/labels"]
 
   - name: distil-fast
     help: Start a new fast network from those labels and the accurate model's hidden states
     script:
       - >-
-        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/corpus
-        ${vars.models}/accurate.sentseg ${vars.work}/labels ${vars.work}/distilled.sentseg
-        --epochs ${vars.fast_epochs}
+        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/corpus ${vars.work}/accurate.pt
+        ${vars.work}/labels ${vars.work}/distilled.sentseg --epochs ${vars.fast_epochs}
     deps: [configs/fast.cfg, "${vars.work}/labels"]
     outputs: ["${vars.work}/distilled.sentseg"]
 
@@ -197,9 +197,9 @@ commands:
     script:
       - >-
         ${vars.train_fast} -o ${vars.work}/fast --training.max_steps ${vars.fast_steps}
-        --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels
+        --paths.start ${vars.fast_start} --paths.labels ${vars.work}/labels
         --paths.native ${vars.work}/corpus/native.jsonl
-    deps: [configs/fast.cfg, "${vars.work}/distilled.sentseg"]
+    deps: [configs/fast.cfg, "${vars.work}/labels"]
     outputs: ["${vars.work}/fast/model-last"]
 
   - name: release-fast
@@ -207,7 +207,7 @@ commands:
     script:
       - >-
         ${vars.release} ${vars.work}/fast/model-last ${vars.models}/fast.sentseg
-        --average-with ${vars.work}/distilled.sentseg
+        --average-with ${vars.fast_start}
     deps: ["${vars.work}/fast/model-last"]
     outputs: ["${vars.models}/fast.sentseg"]
 

@@ -110,6 +110,7 @@ def test_the_models_workflow_builds_both_models_and_a_package(project, toy_passa
         assert segmenter.engine.model.architecture == architecture
         assert score(segmenter.split_many, toy_passages).recall > 0.5
 
+    run(project, "distil-fast")
     assert (
         score(Segmenter(project / "work/distilled.sentseg").split_many, toy_passages).recall > 0.5
     )

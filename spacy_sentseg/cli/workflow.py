@@ -16,11 +16,9 @@ app = typer.Typer(
 )
 
 Corpus = Annotated[Path, Argument(help="The folder that `prepare` wrote.")]
-Network = Annotated[Path, Argument(help="A transformer's model file or working copy (.pt).")]
+Network = Annotated[Path, Argument(help="A transformer's working copy (.pt).")]
 Labels = Annotated[Path, Argument(help="A folder of model-labelled shards.")]
 Output = Annotated[Path, Argument(help="The file to write.")]
-BatchTokens = Annotated[int, Option(min=1, help="The size of a batch.")]
-Epochs = Annotated[int, Option(min=1)]
 
 
 app.callback()(log_progress)
@@ -64,9 +62,7 @@ def teacher(
     layers: int = 10,
     frozen: int = 3,
     epochs: Annotated[float, Option(min=0.01, help="It may be a fraction.")] = 1,
-    batch_tokens: BatchTokens = 1024,
     learn_rate: float = 8e-4,
-    dropout: float = 0.0,
     rank: Annotated[int, Option(min=0, help="Of the changes learned. 0 trains every weight.")] = 32,
 ) -> None:
     """Fine-tune XLM-R on the labelled text."""
@@ -80,9 +76,7 @@ def teacher(
         n_layers=layers,
         n_frozen=frozen,
         n_epochs=epochs,
-        max_tokens=batch_tokens,
         learn_rate=learn_rate,
-        dropout=dropout,
         rank=rank,
     )
 
@@ -120,24 +114,13 @@ def distil_accurate(
     start: Annotated[str, Argument(help="accurate, a model file like it, or a working copy.")],
     labels: Labels,
     output: Output,
-    epochs: Epochs = 1,
-    batch_tokens: BatchTokens = 1024,
     learn_rate: float = 1.2e-4,
     frozen: int = 0,
 ) -> None:
-    """Train a smaller transformer on its teacher's labels and the labelled text."""
+    """Train a pruned transformer on its teacher's labels and the labelled text."""
     from ..research.distil.students import distil_transformer
 
-    distil_transformer(
-        corpus,
-        start,
-        labels,
-        output,
-        n_epochs=epochs,
-        max_tokens=batch_tokens,
-        learn_rate=learn_rate,
-        n_frozen=frozen,
-    )
+    distil_transformer(corpus, start, labels, output, learn_rate=learn_rate, n_frozen=frozen)
 
 
 @app.command()
@@ -147,26 +130,24 @@ def distil_fast(
     network: Network,
     labels: Labels,
     output: Output,
-    epochs: Epochs = 8,
-    batch_tokens: BatchTokens = 4096,
-    learn_rate: float = 3e-3,
-    hint_weight: float = 0.5,
+    epochs: int = 8,
+    learn_rate: float = 1e-2,
+    hint_weight: float = 1.0,
 ) -> None:
-    """Train the paper's network from a transformer's subwords, labels and hints."""
-    from confection import Config
+    """Start the paper's network from a transformer's subwords, labels and hints."""
+    from spacy.util import load_config
 
     from ..network.settings import NetworkSettings
     from ..research.distil.students import distil_tagger
 
-    component = Config().from_disk(config, interpolate=False)["components"]["thai_sentseg"]
+    settings = load_config(config)["components"]["thai_sentseg"]["model"]["settings"]
     distil_tagger(
-        NetworkSettings.from_dict(component["model"]["settings"]),
+        NetworkSettings.from_dict(settings),
         corpus,
         network,
         labels,
         output,
         n_epochs=epochs,
-        max_tokens=batch_tokens,
         learn_rate=learn_rate,
         hint_weight=hint_weight,
     )

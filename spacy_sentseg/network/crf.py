@@ -1,7 +1,5 @@
 """pytorch-crf's layer, with what it lacks: soft and partial labels, and marginals."""
 
-import math
-
 import torch
 import torchcrf
 from torch import Tensor
@@ -21,7 +19,7 @@ def _log_partition(steps: Tensor) -> Tensor:
 
 
 def _identity(n_tags: int, like: Tensor) -> Tensor:
-    return (torch.eye(n_tags, dtype=like.dtype, device=like.device)[:, :, None, None] - 1) * 1e4
+    return (torch.eye(n_tags).to(like)[:, :, None, None] - 1) * 1e4
 
 
 class CRF(torchcrf.CRF):
@@ -49,7 +47,7 @@ class CRF(torchcrf.CRF):
         known = to.sum(dim=0) > 0
         from_, known_before = (functional.pad(x[..., :-1], (1, 0)) for x in (to, known))
         # A labelled token's tags all get its expected score, and share its weight equally.
-        share = math.log(self.num_tags)
+        share = torch.tensor(self.num_tags).log()
         labelled = torch.where(known, (steps * to).sum(dim=1, keepdim=True) - share, steps)
         expected = (labelled * from_[:, None]).sum(dim=0, keepdim=True)
         labelled = torch.where(known_before, expected, labelled)

@@ -70,7 +70,7 @@ class AuxiliaryViews(nn.Module):
     def __init__(self, tagger: Tagger) -> None:
         super().__init__()
         settings = tagger.settings
-        self.local = nn.Linear(settings.state_width, settings.n_tags)
+        self.local = nn.Linear(2 * settings.lstm_width, settings.n_tags)
         self.distant = nn.Linear(settings.attention_width, settings.n_tags)
         self.directional = _DirectionalViews(settings)
 
@@ -87,8 +87,6 @@ class AuxiliaryViews(nn.Module):
         `starts` (batch, tokens) marks where a document begins, though it may be joined to another.
         The directional views learn that a sentence starts there.
         """
-        if settings.directional and tagger.convolutions:
-            raise ValueError("Directional views need the LSTM over tokens: set n_convolutions = 0")
         mask = length_mask(features, lengths)
         with torch.no_grad():
             emissions = tagger.eval()(features, lengths)
@@ -99,11 +97,7 @@ class AuxiliaryViews(nn.Module):
         )
         dropped = (torch.rand(mask.shape, device=mask.device) < settings.drop_rate) & mask
         tagger.train().local_dropout.p = settings.dropout
-        damaged = tagger.embeddings.remove(features, dropped)
-        if settings.directional:
-            states = tagger.read(damaged, lengths, mask)[1]
-        else:
-            low = tagger.low_level(damaged, lengths)
+        low = tagger.low_level(tagger.embeddings.remove(features, dropped), lengths)
         tagger.local_dropout.p = tagger.settings.local_dropout
 
         if settings.directional:
@@ -111,11 +105,11 @@ class AuxiliaryViews(nn.Module):
                 primary = torch.where(starts[:, :, None], primary.new_tensor([0, 1]), primary)
             real = mask[:, :, None]
             types = tagger.embeddings.tables[1](features[:, :, 1])
-            views = torch.stack(self.directional(states * real, types), dim=1)
+            views = torch.stack(self.directional(low.recurrent * real, types), dim=1)
             return _divergence(views, (primary * real)[:, None]) / mask.sum()
 
         primary = primary * dropped[:, :, None]  # a target of zeros costs nothing
-        loss = _divergence(self.local(low.states), primary)
+        loss = _divergence(self.local(low.recurrent), primary)
         if low.distant is not None:
             real = length_mask(low.distant, low.sites.lengths)[:, :, None]
             loss = loss + _divergence(self.distant(low.distant), low.sites.pick(primary) * real)

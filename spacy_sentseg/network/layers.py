@@ -45,6 +45,11 @@ class NgramEmbeddings(nn.Module):
         for weight in self.parameters():
             nn.init.normal_(weight, std=0.1)
 
+    @property
+    def words(self) -> Tensor:
+        """The first column's table."""
+        return next(self.parameters())
+
     def forward(self, features: Tensor) -> list[Tensor]:
         """(batch, tokens, columns) -> each column's embeddings, (batch, tokens, width)."""
         return [table(features[:, :, index]) for index, table in enumerate(self.tables)]
@@ -66,14 +71,28 @@ class NgramEmbeddings(nn.Module):
 class Neighbours(nn.Module):
     """Equation 7: (batch, tokens, width) -> (batch, tokens, 3 * width)."""
 
-    def __init__(self, distance: int = 1) -> None:
-        super().__init__()
-        self.distance = distance
-
     def forward(self, states: Tensor) -> Tensor:
-        padded = functional.pad(states, (0, 0, self.distance, self.distance))
-        apart = 2 * self.distance
-        return torch.cat([padded[:, :-apart], states, padded[:, apart:]], dim=2)
+        padded = functional.pad(states, (0, 0, 1, 1))
+        return torch.cat([padded[:, :-2], states, padded[:, 2:]], dim=2)
+
+
+def folded_projection(
+    weight: Tensor, table: Tensor, words: Tensor, others: Tensor, mask: Tensor
+) -> Tensor:
+    """`Neighbours()(cat(table[words], others) * mask) @ weight.T`, as the exported graph has it.
+
+    The table's share is linear in its rows, so ONNX Runtime multiplies it out once as it loads.
+    Serving then costs three lookups a token, however wide the table is.
+    """
+    nothing, width = map(int, table.shape)
+    sides = weight.view(len(weight), 3, -1)
+    of_words, of_others = sides[:, :, :width], sides[:, :, width:]
+    total = Neighbours()(others * mask[:, :, None].to(others.dtype)) @ of_others.flatten(1).T
+    rows = functional.pad(torch.where(mask, words, nothing), (1, 1), value=nothing)
+    for side, ids in enumerate((rows[:, :-2], words, rows[:, 2:])):
+        folded = functional.pad(table @ of_words[:, side].T, (0, 0, 0, 1))
+        total = total + functional.embedding(ids, folded)
+    return total
 
 
 class BiLSTM(nn.Module):

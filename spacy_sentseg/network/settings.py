@@ -26,9 +26,6 @@ class NetworkSettings:
     tag_ngram_width: int = 8
     projection_width: int = 0
     """Of a ReLU layer between the local structure and its LSTM. Without n-grams it is a CNN."""
-    n_convolutions: int = 0
-    """Dilated convolutions of `projection_width`, in place of that layer and of the LSTM over
-    tokens. The distant structure then reads their states."""
     lstm_width: int = 25
     upper_lstm_width: int = 25
     n_upper_layers: int = 2
@@ -69,8 +66,6 @@ class NetworkSettings:
             raise ValueError(
                 "upper_at = 'candidates' needs two tags, and a candidate_chance above 0"
             )
-        if self.n_convolutions and not self.projection_width:
-            raise ValueError("n_convolutions needs a projection_width, which is their width")
         if self.summary_width and self.upper_at == "tokens":
             raise ValueError("summary_width sums between sites, so upper_at cannot be 'tokens'")
 
@@ -80,11 +75,6 @@ class NetworkSettings:
         if unknown := sorted(settings.keys() - names):
             raise ValueError(f"Unknown network settings {unknown}. They are: {', '.join(names)}")
         return cls(**settings)
-
-    @property
-    def state_width(self) -> int:
-        """Of what the low-level module knows at each token."""
-        return self.projection_width if self.n_convolutions else 2 * self.lstm_width
 
     @property
     def widths(self) -> dict[Column, int]:

@@ -34,11 +34,8 @@ class Scores(NamedTuple):
 class Engine:
     """A model, ready to run. In training, a torch network stands in for the model's graph."""
 
-    def __init__(
-        self, model: ModelFile, network: Network | None = None, batch_tokens: int = _BATCH_TOKENS
-    ) -> None:
+    def __init__(self, model: ModelFile, network: Network | None = None) -> None:
         self.model = model
-        self._batch_tokens = batch_tokens
         self._network = network or onnx_network(model.graph)
         self.runs_windows_alone = network is None and model.architecture == "transformer"
         """A transformer's graph quantizes its activations as a whole. It is also so slow that
@@ -54,7 +51,7 @@ class Engine:
         emissions = np.zeros((len(features), self._n_tags), dtype=np.float32)
         found = self._windows(tokens) if found is None else found
         emissions[:, 1] = _UNREAD
-        max_tokens, threads = (0, threads) if self.runs_windows_alone else (self._batch_tokens, 1)
+        max_tokens, threads = (0, threads) if self.runs_windows_alone else (_BATCH_TOKENS, 1)
 
         def run(group: list[Window]) -> tuple[list[Window], Floats]:
             return group, self._network(*gather(features, group))

@@ -49,8 +49,6 @@ def _session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.I
     options.enable_mem_pattern = False  # it would keep a plan for every input shape
     options.log_severity_level = 4
     options.add_session_config_entry("session.load_model_format", "ONNX")  # which was checked
-    # Otherwise bytes are turned into floats again for each node that reads them.
-    options.add_session_config_entry("session.disable_quant_qdq", "1")
     try:
         with no_fork():
             return onnxruntime.InferenceSession(

@@ -9,7 +9,6 @@ import onnx
 import torch
 from onnx import numpy_helper
 
-from ..network.convolutions import EMBEDDINGS
 from ..network.settings import NetworkSettings
 from ..network.tagger import Tagger
 from ..network.transformer import Transformer, TransformerSettings
@@ -22,7 +21,6 @@ from ..text.characters import Floats, Ints
 from ..text.features import Featurizer
 
 _HALF = ":float16"
-_TABLES = "embeddings.tables."
 
 
 def describe(network: Tagger | Transformer, featurizer: Featurizer) -> ModelFile:
@@ -50,7 +48,7 @@ def torch_network(network: torch.nn.Module) -> Network:
     def run(features: Ints, lengths: Ints) -> Floats:
         device = next(network.parameters()).device
         inputs = (torch.from_numpy(x).to(device) for x in (features, lengths))
-        return network.eval()(*inputs).float().cpu().numpy()
+        return network.eval()(*inputs).cpu().numpy()
 
     return run
 
@@ -91,20 +89,9 @@ def store_as_half(model: onnx.ModelProto, suffix: str = "") -> None:
             model.graph.node.insert(0, cast)
 
 
-def _store_tables_as_bytes(model: onnx.ModelProto) -> None:
-    """Convolutions read them so, and they stay so in memory."""
-    for tensor in model.graph.initializer:
-        if tensor.name.startswith(_TABLES):
-            codes = (numpy_helper.to_array(tensor) / EMBEDDINGS.step).round() + EMBEDDINGS.zero
-            stored = codes.clip(0, 255).astype(np.uint8)
-            tensor.CopyFrom(numpy_helper.from_array(stored, tensor.name))
-
-
 def export_tagger(tagger: Tagger, model: ModelFile) -> ModelFile:
     """`model` with the tagger's present weights."""
     graph = to_onnx(tagger, len(model.featurizer.columns))
-    if tagger.convolutions:
-        _store_tables_as_bytes(graph)
     store_as_half(graph)
     return replace(model, graph=graph.SerializeToString(), transitions=transitions(tagger))
 
@@ -123,9 +110,6 @@ def import_tagger(model: ModelFile) -> Tagger:
         )
     tagger = Tagger(NetworkSettings.from_dict(model.settings), model.featurizer.n_rows)
     weights = stored_weights(model)
-    if tagger.convolutions:
-        for name in [name for name in weights if name.startswith(_TABLES)]:
-            weights[name] = (weights[name].astype(np.float32) - EMBEDDINGS.zero) * EMBEDDINGS.step
     names = ("crf.transitions", "crf.start_transitions", "crf.end_transitions")
     weights.update(zip(names, model.transitions, strict=True))
     tagger.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})

@@ -30,9 +30,7 @@ def _origin(objective: nn.Module, optimizer: torch.optim.Optimizer, data: Sequen
             found.update(tensor.detach().cpu().contiguous().numpy().data)
         return found.hexdigest()
 
-    # Hints are large, and never change without the targets.
-    distinct = {id(batch): (batch.features, batch.lengths, batch.targets) for batch in data}
-    batches = {key: digest(tensors) for key, tensors in distinct.items()}
+    batches = {key: digest(batch) for key, batch in {id(batch): batch for batch in data}.items()}
     settings = optimizer.state_dict()["param_groups"], repr(objective)
     parts = digest(objective.parameters()), settings, [batches[id(batch)] for batch in data]
     return hashlib.sha256(repr(parts).encode()).hexdigest()
@@ -75,9 +73,9 @@ def train(
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()
-        losses.append(loss.detach())
+        losses.append(loss.item())
         if len(losses) > len(data) // 30:
-            logger.info("step %d of %d: loss %.2f", step + 1, len(data), torch.stack(losses).mean())
+            logger.info("step %d of %d: loss %.2f", step + 1, len(data), sum(losses) / len(losses))
             losses = []
         if checkpoint and time.monotonic() - saved > _CHECKPOINT_SECONDS:
             states = {name: part.state_dict() for name, part in parts.items()}

@@ -14,13 +14,14 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from ..network.onnx_operators import MAX_WEIGHT
 from ..network.transformer import Transformer, TransformerSettings
 from ..runtime.model_file import ModelFile
 from ..text.features import UNIGRAMS
 from .batches import DEVICE, Batch
 from .export import store_as_half, stored_weights, to_onnx
 
+_MAX_WEIGHT = 63
+"""Eight-bit weights would overflow the 16-bit sums that AVX2 makes of pairs of products."""
 _SMOOTHING = 0.55
 _LAST_AXIS = "last_axis"
 
@@ -98,7 +99,7 @@ def quantize(network: nn.Module, sample: Sequence[Batch]) -> bytes:
             name, source = products[node.input[1]]
             matrix, sizes = weights.pop(name), ranges[name].cpu().numpy().clip(min=1e-3)
             smoothing = sizes**_SMOOTHING / np.abs(matrix).max(axis=0) ** (1 - _SMOOTHING)
-            integers, scales = _integers(matrix * smoothing, MAX_WEIGHT)
+            integers, scales = _integers(matrix * smoothing, _MAX_WEIGHT)
             weights[f"{name}:int8"], weights[f"{name}:scale"] = integers.T, scales[:, 0]
             weights[f"{name}:smoothing"] = 1 / smoothing
             nodes += _integer_map(name, source, bias=node.input[0], output=node.output[0])

@@ -18,12 +18,12 @@ SHORT_SHARE = 0.12
 """Short sentences make nearly every space a boundary, so they get this share of the gold text."""
 
 _CHANGES: dict[Callable[[Passage, Random], Passage], float] = {
-    augment: 0.17,
-    damage.unspace: 0.33,
-    damage.space_words: 0.24,
+    augment: 0.2,
+    damage.unspace: 0.25,
+    damage.space_words: 0.2,
     damage.wrap: 0.1,
-    damage.break_words: 0.06,
-    lambda passage, _: passage: 0.1,
+    damage.break_words: 0.07,
+    lambda passage, _: passage: 0.18,
 }
 _CUT_OFF_SHARE = 0.4
 _TERSE_LENGTHS = range(20, 81)

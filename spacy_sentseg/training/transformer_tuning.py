@@ -54,9 +54,9 @@ class _Objective(nn.Module):
             layers = self.network.encode(batch.features, batch.lengths)
         # Nobody asks about a window's first token, and as a label it would teach only that.
         emissions, targets = self.network.head(layers[-1])[:, 1:], batch.targets[:, 1:]
-        known = (targets != UNKNOWN).float()
+        known = targets != UNKNOWN
         loss = functional.binary_cross_entropy_with_logits(
-            emissions[..., 1] - emissions[..., 0], targets * known, known, reduction="sum"
+            (emissions[..., 1] - emissions[..., 0])[known], targets[known], reduction="sum"
         )
         if batch.hints.shape[2]:
             predicted = self.hint_head(hint_layer(layers))

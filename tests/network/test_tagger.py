@@ -72,31 +72,6 @@ def test_onnx_agrees_with_torch_whatever_the_batch(settings, monkeypatch):
             assert np.allclose(served[row, :length], batched[row, :length], atol=1e-3)
 
 
-def test_convolutions_in_bytes_agree_with_torch_and_ignore_their_batch_mates(monkeypatch):
-    tagger, features = build(n_convolutions=4, projection_width=16, upper_at="spaces")
-    monkeypatch.setattr(Featurizer, "n_rows", tagger.embeddings.n_rows)
-    featurizer = Featurizer("words", Lexicon([]), tuple(tagger.settings.widths))
-    model = export_tagger(tagger, describe(tagger, featurizer))
-    serve = onnx_network(model.graph)
-    served, reloaded = serve(features.numpy(), LENGTHS.numpy()), import_tagger(model).eval()
-    with torch.no_grad():
-        for row, length in enumerate(LENGTHS):
-            inputs = (features[row : row + 1, :length], length[None])
-            alone = serve(*(tensor.numpy() for tensor in inputs))[0]
-            assert np.allclose(served[row, :length], alone, atol=1e-5)
-            assert np.allclose(alone, tagger(*inputs)[0], atol=0.05)
-            assert np.allclose(alone, reloaded(*inputs)[0], atol=0.05)
-
-
-def test_a_convolutions_state_depends_on_just_the_tokens_within_its_reach():
-    tagger, features = build(n_convolutions=3, projection_width=32)
-    other = features.clone()
-    other[:, 10, 0] = (other[:, 10, 0] + 1) % 6
-    before, after = (tagger.low_level(x, LENGTHS).states[1] for x in (features, other))
-    assert tagger.convolutions.reach == 4
-    assert (before != after).any(dim=1).nonzero().flatten().tolist() == list(range(6, 15))
-
-
 def test_candidates_are_the_tokens_that_the_linear_head_finds_likely():
     tagger, features = build(**VARIANTS[-1])
     chances = tagger.low_level(features, LENGTHS).emissions.softmax(dim=2)[:, :, 1]
@@ -151,7 +126,9 @@ def test_a_directional_view_never_sees_a_word_on_the_other_side():
     views, other = AuxiliaryViews(tagger.eval()).directional, features.clone()
     other[:, 4, 0] = (other[:, 4, 0] + 1) % tagger.embeddings.n_rows[0]
     types = tagger.embeddings.tables[1](features[:, :, 1])
-    before, after = (views(tagger.low_level(x, LENGTHS).states, types) for x in (features, other))
+    before, after = (
+        views(tagger.low_level(x, LENGTHS).recurrent, types) for x in (features, other)
+    )
     both, forwards, backwards = ((a != b).any(dim=2)[1] for a, b in zip(before, after, strict=True))
     assert both[4] and forwards[5] and backwards[3]
     assert not forwards[:5].any() and not backwards[4:].any()
@@ -159,14 +136,7 @@ def test_a_directional_view_never_sees_a_word_on_the_other_side():
 
 @pytest.mark.parametrize(
     "settings",
-    [
-        {"lstm_width": 0},
-        {"dropout": 1.5},
-        {"upper_at": "x"},
-        {"use_pos": True},
-        {"depth": 2},
-        {"n_convolutions": 2},
-    ],
+    [{"lstm_width": 0}, {"dropout": 1.5}, {"upper_at": "x"}, {"use_pos": True}, {"depth": 2}],
 )
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):

@@ -22,7 +22,7 @@ from ...files import atomic_write, write_lines
 from ...network.layers import length_mask
 from ...network.transformer import Transformer
 from ...runtime.engine import Engine
-from ...training.batches import DEVICE, Batch, mixed_precision
+from ...training.batches import DEVICE, Batch
 from ...training.export import describe, torch_network
 from ...training.own_labels import own_labels
 from ...training.quantize import quantize
@@ -35,7 +35,6 @@ logger = logging.getLogger(__name__)
 
 SHARD_LENGTH = 100_000
 HINT_WIDTH = 96
-_GPU_BATCH_TOKENS = 65_536
 _ORIGIN = ".origin"
 
 
@@ -111,8 +110,7 @@ def label_corpus(
     if DEVICE.type == "cpu":
         engine = Engine(replace(model, graph=quantize(labeller, sample)))
     else:
-        engine = Engine(model, mixed_precision()(torch_network(labeller)), _GPU_BATCH_TOKENS)
-        n_threads = n_threads or 1
+        engine = Engine(model, torch_network(labeller))
 
     def label_shard(number: int) -> None:
         path = output / f"{number:05}.jsonl.gz"

@@ -136,6 +136,7 @@ def _cut(network: Transformer, kept: list[Tensor]) -> Transformer:
         network.settings,
         n_heads=tuple(len(heads) // network.settings.head_width for heads in kept[::2]),
         hidden_widths=tuple(map(len, kept[1::2])),
+        dropout=0.0,  # a student sees each soft label once
     )
     small = Transformer(settings).to(DEVICE).eval()
     small.load_state_dict(state)

@@ -1,9 +1,11 @@
 """Teach the two students what the teacher knows, from its labels and its hints."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,46 +16,59 @@ from ...network.tagger import Tagger
 from ...network.transformer import Transformer
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
-from ...training.batches import DEVICE, UNKNOWN, Batch, fit_featurizer
+from ...training.batches import DEVICE, UNKNOWN, Batch, fit_featurizer, make_batches
 from ...training.export import describe, export_tagger
 from ...training.loop import train
 from ...training.objective import label_loss
-from ...training.supply import damaged
+from ...training.rowwise import Rowwise
+from ...training.supply import damaged, endless_damaged, take, with_terse_runs
 from ...training.transformer_tuning import hint_loss
 from ..datasets.prepare import labelled_text
 from .finetune import finetune, load_transformer
-from .lessons import lessons
+from .label import hints_path
 
-_COUNTED_SHARDS = 100
-"""The n-grams are counted in the first shards, which are a varied sample."""
-_EMBEDDING_RATE = 3
-"""As a multiple of the learning rate of the other weights."""
+_SHARDS_AT_ONCE = 10
+_DAMAGED_SHARE = 0.4
+"""Of the model-labelled text. Damage changes a text's tokens, which costs it its hints."""
+_TAGGER_TOKENS = 4096
+
+
+def hinted_batches(
+    shards: Sequence[Path], featurizer: Featurizer, rng: Random, *, max_tokens: int
+) -> list[Batch]:
+    made = []
+    for start in range(0, len(shards), _SHARDS_AT_ONCE):
+        paths = shards[start : start + _SHARDS_AT_ONCE]
+        passages = [passage for path in paths for passage in read(path)]
+        hints = np.concatenate([np.load(hints_path(path)) for path in paths])
+        made += make_batches(passages, featurizer, rng, hints=hints, max_tokens=max_tokens)
+    return made
 
 
 def distil_transformer(
-    corpus: Path,
-    start: str,
-    labels: Path,
-    output: Path,
-    *,
-    n_epochs: int,
-    max_tokens: int,
-    learn_rate: float,
-    n_frozen: int,
+    corpus: Path, start: str, labels: Path, output: Path, *, learn_rate: float, n_frozen: int
 ) -> None:
+    """One pass over the teacher's labels and the labelled text."""
+    rng = Random(0)
     torch.manual_seed(0)
     student, featurizer = load_transformer(start)
-    data = lessons(corpus, labels, featurizer, n_epochs=n_epochs, max_tokens=max_tokens)
+    shards = corpus_files(labels)[0]
+    n_damaged = int(_DAMAGED_SHARE * len(shards))
+    plain = (passage for path in shards[:n_damaged] for passage in read(path))
+    passages = [*damaged(with_terse_runs(plain, rng), rng), *labelled_text(corpus, rng)]
+    data = make_batches(passages, featurizer, rng)
+    data += hinted_batches(shards[n_damaged:], featurizer, rng, max_tokens=1024)
+    rng.shuffle(data)
     finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=n_frozen)
 
 
 class _HintedTagger(nn.Module):
-    """Both levels must also predict the teacher's states."""
+    """Both LSTM levels must also predict the teacher's states."""
 
     def __init__(self, tagger: Tagger, hint_width: int, hint_weight: float) -> None:
         super().__init__()
         self.tagger, self.hint_weight = tagger, hint_weight
-        self.low = nn.Linear(tagger.settings.state_width, hint_width)
+        self.low = nn.Linear(2 * tagger.settings.lstm_width, hint_width)
         self.high = nn.Linear(tagger.head.in_features, hint_width)
 
     def forward(self, batch: Batch) -> Tensor:
@@ -68,7 +83,7 @@ class _HintedTagger(nn.Module):
             )
         if batch.hints.shape[2]:
             hints = batch.hints.float()
-            below = hint_loss(self.low(low.states), hints, batch.lengths)
+            below = hint_loss(self.low(low.recurrent), hints, batch.lengths)
             above = hint_loss(self.high(high), low.sites.pick(hints), low.sites.lengths)
             loss = loss + self.hint_weight * (below + above)
         return loss
@@ -88,29 +103,6 @@ def start_tagger(settings: NetworkSettings, featurizer: Featurizer, teacher: Tra
     return tagger
 
 
-def _with_ngrams(
-    subwords: Subwords, settings: NetworkSettings, corpus: Path, labels: Path
-) -> Featurizer:
-    rng = Random(0)
-    plain = [p for shard in corpus_files(labels)[0][:_COUNTED_SHARDS] for p in read(shard)]
-    counted = [*plain, *labelled_text(corpus, rng), *damaged(plain[::3], rng)]
-    featurizer = fit_featurizer(counted, settings, subwords)
-    ngrams = {column: found.without_collisions() for column, found in featurizer.ngrams.items()}
-    return replace(featurizer, ngrams=ngrams)
-
-
-def _optimizer(objective: _HintedTagger, learn_rate: float) -> torch.optim.Optimizer:
-    """A large batch uses so many embeddings that it is quickest to update them all."""
-    tables = objective.tagger.embeddings
-    for table in tables.modules():
-        if isinstance(table, nn.Embedding):
-            table.sparse = False
-    others = [p for name, p in objective.named_parameters() if ".embeddings." not in name]
-    groups = [{"params": tables.parameters(), "lr": _EMBEDDING_RATE * learn_rate}]
-    groups.append({"params": others, "lr": learn_rate})
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.03, fused=True)
-
-
 def distil_tagger(
     settings: NetworkSettings,
     corpus: Path,
@@ -119,20 +111,29 @@ def distil_tagger(
     output: Path,
     *,
     n_epochs: int,
-    max_tokens: int,
     learn_rate: float,
     hint_weight: float,
 ) -> None:
-    """The paper's network on the transformer's subwords."""
+    """The paper's network on the teacher's subwords, ready for `spacy train` to go on with."""
+    rng = Random(0)
     torch.manual_seed(0)
-    torch.backends.cuda.matmul.allow_tf32 = True
     teacher, pieces = load_transformer(transformer)
     assert isinstance(pieces.words, Subwords)
+    shards = corpus_files(labels)[0]
     settings = replace(settings, unit="subwords")
-    featurizer = _with_ngrams(pieces.words, settings, corpus, labels)
-    data = lessons(corpus, labels, featurizer, n_epochs=n_epochs, max_tokens=max_tokens)
+    plain, supply = list(read(labels)), endless_damaged(labels, rng)
+    n_damaged = _DAMAGED_SHARE * sum(len(passage.text) for passage in plain)
+    counted = [*plain, *labelled_text(corpus, rng), *take(supply, n_damaged)]
+    featurizer = fit_featurizer(counted, settings, pieces.words)
+    ngrams = {column: found.without_collisions() for column, found in featurizer.ngrams.items()}
+    featurizer = replace(featurizer, ngrams=ngrams)
     tagger = start_tagger(settings, featurizer, teacher)
-    hint_width = max(batch.hints.shape[2] for batch in data)
-    objective = _HintedTagger(tagger, hint_width, hint_weight).to(DEVICE).train()
-    train(objective, _optimizer(objective, learn_rate), data, output.with_suffix(".checkpoint"))
-    export_tagger(tagger.cpu(), describe(tagger, featurizer)).save(output)
+    hinted, data = hinted_batches(shards, featurizer, rng, max_tokens=_TAGGER_TOKENS), []
+    for _ in range(n_epochs):
+        fresh = labelled_text(corpus, rng) + take(supply, n_damaged)
+        epoch = hinted + make_batches(fresh, featurizer, rng, max_tokens=_TAGGER_TOKENS)
+        data += rng.sample(epoch, len(epoch))
+    objective = _HintedTagger(tagger, hinted[0].hints.shape[2], hint_weight).to(DEVICE).train()
+    optimizer = Rowwise(objective.parameters(), lr=learn_rate, betas=(0.9, 0.99), decay=0.01)
+    train(objective, optimizer, data, output.with_suffix(".checkpoint"))
+    export_tagger(tagger, describe(tagger, featurizer)).save(output)

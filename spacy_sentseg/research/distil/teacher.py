@@ -10,7 +10,6 @@ from ...corpora import read
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
 from ...training.batches import make_batches
-from ...training.objective import more_dropout
 from ..datasets.prepare import RAW, labelled_text
 from .finetune import finetune, load_transformer
 from .xlmr import load_xlmr
@@ -27,9 +26,7 @@ def train_teacher(
     n_layers: int,
     n_frozen: int,
     n_epochs: float,
-    max_tokens: int,
     learn_rate: float,
-    dropout: float,
     rank: int,
 ) -> None:
     """It reads the pieces that `student` reads. Without one, the raw text chooses them."""
@@ -43,18 +40,15 @@ def train_teacher(
     data = [
         batch
         for _ in range(ceil(n_epochs))
-        for batch in make_batches(
-            labelled_text(corpus, rng), featurizer, rng, max_tokens=max_tokens
-        )
+        for batch in make_batches(labelled_text(corpus, rng), featurizer, rng)
     ]
-    with more_dropout(network, dropout):
-        finetune(
-            network,
-            featurizer,
-            data[: ceil(len(data) * n_epochs / ceil(n_epochs))],
-            corpus,
-            output,
-            learn_rate=learn_rate,
-            n_frozen=n_frozen,
-            rank=rank,
-        )
+    finetune(
+        network,
+        featurizer,
+        data[: ceil(len(data) * n_epochs / ceil(n_epochs))],
+        corpus,
+        output,
+        learn_rate=learn_rate,
+        n_frozen=n_frozen,
+        rank=rank,
+    )

@@ -78,7 +78,7 @@ def from_weights(
             head_width=width // n_heads,
             n_heads=(n_heads,) * n_layers,
             hidden_widths=(hidden_width,) * n_layers,
-            dropout=0.0,
+            dropout=0.0,  # it sees most text once
         )
     )
     state = network.state_dict()
