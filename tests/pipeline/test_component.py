@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
+from multiprocessing import get_all_start_methods
 from pathlib import Path
 
 import numpy as np
@@ -162,9 +163,16 @@ def test_every_registered_name_resolves():
         assert registry.get(point.group.partition("_")[2], point.name) is point.load()
 
 
-def test_it_needs_no_import_and_no_torch_and_forks_even_after_training():
+@pytest.mark.parametrize("mode", ["serve", "train"])
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_it_needs_no_import_and_no_torch_and_runs_in_processes_even_after_training(mode, method):
+    if method not in get_all_start_methods():
+        pytest.skip(f"this system cannot {method}")
+    if mode == "train":
+        pytest.importorskip("torch")
     program = f"""
-import sys
+import multiprocessing, sys
+multiprocessing.set_start_method({method!r})
 sys.modules["torch"] = None if sys.argv[1] == "serve" else __import__("torch")
 import spacy
 from spacy.training import Example
@@ -178,5 +186,4 @@ for doc in nlp.pipe([{TEXT!r}] * 6, n_process=2, batch_size=2):
     assert [sentence.text.strip() for sentence in doc.sents] == {SENTENCES!r}
     assert list(doc.sents)[1][0]._.sent_start_prob > 0.5
 """
-    for mode in ("serve", "train"):
-        subprocess.run([sys.executable, "-c", program, mode], check=True, timeout=180)
+    subprocess.run([sys.executable, "-c", program, mode], check=True, timeout=180)
