@@ -72,7 +72,7 @@ def _first_block(
         is_open = not span.closer and span.start > origin(first)
         spans.append(span)
         breaks[slice(*origins.searchsorted([span.start, len(text) if is_open else span.end]))] = 0
-    places = (breaks >= min(max(breaks.max(), 1), PARAGRAPH)).nonzero()[0]
+    places = (breaks >= min(max(int(breaks.max()), 1), PARAGRAPH)).nonzero()[0]
     cut = int(places[-1]) + 1 if len(places) else limit
     block = Block(text[: origin(cut + CONTEXT)], begin, origin(cut), is_last=False)
     return block, _context(text, origin(max(cut - CONTEXT, 1)), block.end, spans)
