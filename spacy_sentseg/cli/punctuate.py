@@ -1,7 +1,7 @@
 """`sentseg punctuate`."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,7 +38,7 @@ def punctuate(
 
     def punctuated(progress: Progress | None) -> Iterator[str]:
         lines = (line for path in paths for _, line in read_lines(path, encoding, progress))
-        while texts := list(islice(lines, _LINES_AT_ONCE)):
+        for texts in batched(lines, _LINES_AT_ONCE, strict=False):
             yield from (restored.text for restored in restorer.punctuate(texts))
 
     with reading_progress(paths, output) as progress:
