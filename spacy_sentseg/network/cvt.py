@@ -111,7 +111,7 @@ class AuxiliaryViews(nn.Module):
         primary = primary * dropped[:, :, None]  # a target of zeros costs nothing
         loss = _divergence(self.local(low.recurrent), primary)
         if low.distant is not None:
-            real = length_mask(low.distant, low.sites.lengths)[:, :, None]
+            real = low.sites.mask[:, :, None]
             loss = loss + _divergence(self.distant(low.distant), low.sites.pick(primary) * real)
         return loss / dropped.sum().clamp(min=1)
 

@@ -13,9 +13,14 @@ from ..text.features import Column
 from .onnx_operators import OnnxBiLSTM, OnnxTakeRows
 
 
+def positions_of(states: Tensor) -> Tensor:
+    """(batch, tokens, ...) -> (tokens)."""
+    return torch.arange(states.shape[1], device=states.device)
+
+
 def length_mask(states: Tensor, lengths: Tensor) -> Tensor:
     """(batch, tokens), true for real tokens."""
-    return torch.arange(states.shape[1], device=states.device) < lengths[:, None]
+    return positions_of(states) < lengths[:, None]
 
 
 def attention_bias(mask: Tensor) -> Tensor:
@@ -45,14 +50,10 @@ class NgramEmbeddings(nn.Module):
         for weight in self.parameters():
             nn.init.normal_(weight, std=0.1)
 
-    @property
-    def words(self) -> Tensor:
-        """The first column's table."""
-        return next(self.parameters())
-
-    def forward(self, features: Tensor) -> list[Tensor]:
-        """(batch, tokens, columns) -> each column's embeddings, (batch, tokens, width)."""
-        return [table(features[:, :, index]) for index, table in enumerate(self.tables)]
+    def forward(self, features: Tensor) -> Tensor:
+        """(batch, tokens, columns) -> every column's embedding, (batch, tokens, width)."""
+        columns = zip(self.tables, features.split(1, dim=2), strict=True)
+        return torch.cat([table(ids) for table, ids in columns], dim=3)[:, :, 0]
 
     def remove(self, features: Tensor, dropped: Tensor) -> Tensor:
         """Replace dropped tokens (batch, tokens), and every n-gram that holds one (section 3.2.2).
@@ -76,23 +77,16 @@ class Neighbours(nn.Module):
         return torch.cat([padded[:, :-2], states, padded[:, 2:]], dim=2)
 
 
-def folded_projection(
-    weight: Tensor, table: Tensor, words: Tensor, others: Tensor, mask: Tensor
-) -> Tensor:
-    """`Neighbours()(cat(table[words], others) * mask) @ weight.T`, as the exported graph has it.
+class NeighbourProjection(nn.Linear):
+    """A linear map of `Neighbours`, as a convolution, which never lays them side by side."""
 
-    The table's share is linear in its rows, so ONNX Runtime multiplies it out once as it loads.
-    Serving then costs three lookups a token, however wide the table is.
-    """
-    nothing, width = map(int, table.shape)
-    sides = weight.view(len(weight), 3, -1)
-    of_words, of_others = sides[:, :, :width], sides[:, :, width:]
-    total = Neighbours()(others * mask[:, :, None].to(others.dtype)) @ of_others.flatten(1).T
-    rows = functional.pad(torch.where(mask, words, nothing), (1, 1), value=nothing)
-    for side, ids in enumerate((rows[:, :-2], words, rows[:, 2:])):
-        folded = functional.pad(table @ of_words[:, side].T, (0, 0, 0, 1))
-        total = total + functional.embedding(ids, folded)
-    return total
+    def __init__(self, *, input_width: int, width: int) -> None:
+        super().__init__(3 * input_width, width, bias=False)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """(batch, tokens, input_width) -> (batch, tokens, width), after a ReLU."""
+        kernel = self.weight.view(self.out_features, 3, -1).transpose(1, 2)
+        return functional.conv1d(states.transpose(1, 2), kernel, padding=1).relu().transpose(1, 2)
 
 
 class BiLSTM(nn.Module):
@@ -110,8 +104,7 @@ class BiLSTM(nn.Module):
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
         if torch.onnx.is_in_onnx_export():
             return self._export(states, lengths)
-        positions = torch.arange(states.shape[1], device=states.device)
-        mirror = (lengths[:, None] - 1 - positions) % states.shape[1]
+        mirror = (lengths[:, None] - 1 - positions_of(states)) % states.shape[1]
         backwards = take_rows(self.backwards(take_rows(states, mirror))[0], mirror)
         return torch.cat([self.forwards(states)[0], backwards], dim=2)
 

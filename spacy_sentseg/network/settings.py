@@ -38,11 +38,6 @@ class NetworkSettings:
     Candidates are the tokens to which that head gives a chance of `candidate_chance` or more.
     """
     candidate_chance: float = 0.03
-    summary_width: int = 0
-    """Of a ReLU layer before the high-level module, which also reads the local vectors at each
-    site and between it and the next."""
-    distant_word_width: int = 0
-    """How much of each word's embedding the distant structure reads. 0 is all of it."""
     local_dropout: float = 0.3
     dropout: float = 0.15
 
@@ -66,8 +61,6 @@ class NetworkSettings:
             raise ValueError(
                 "upper_at = 'candidates' needs two tags, and a candidate_chance above 0"
             )
-        if self.summary_width and self.upper_at == "tokens":
-            raise ValueError("summary_width sums between sites, so upper_at cannot be 'tokens'")
 
     @classmethod
     def from_dict(cls, settings: dict[str, Any]) -> "NetworkSettings":

@@ -6,26 +6,24 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..text.characters import Kind
 from .crf import CRF
 from .layers import (
     BiLSTM,
+    NeighbourProjection,
     Neighbours,
     NgramEmbeddings,
     SelfAttention,
     attention_bias,
-    folded_projection,
     length_mask,
+    positions_of,
 )
 from .settings import NetworkSettings
 from .sites import AllTokens, SomeTokens
 
 
 class LowLevel(NamedTuple):
-    local: Tensor
-    """What the LSTM over tokens reads: (batch, tokens, width)."""
     recurrent: Tensor
     """(batch, tokens, 2 * lstm_width)."""
     distant: Tensor | None
@@ -46,8 +44,9 @@ class Tagger(nn.Module):
         self.local_dropout = nn.Dropout(s.local_dropout)
         self.dropout = nn.Dropout(s.dropout)
         if s.projection_width:
-            projection = nn.Linear(3 * width, s.projection_width, bias=False)
-            self.local = nn.Sequential(self.local_dropout, Neighbours(), projection, nn.ReLU())
+            projection = NeighbourProjection(input_width=width, width=s.projection_width)
+            # Model files name the projection's weights by its place, the third.
+            self.local = nn.Sequential(self.local_dropout, nn.Identity(), projection)
             width = s.projection_width
         elif s.use_ngrams:
             self.local = nn.Sequential(Neighbours(), self.local_dropout)
@@ -56,14 +55,13 @@ class Tagger(nn.Module):
             self.local = nn.Sequential(self.local_dropout)
         self.recurrent = BiLSTM(input_width=width, width=s.lstm_width)
 
-        local_width, width = width, 2 * s.lstm_width
+        width = 2 * s.lstm_width
         self.token_head = nn.Linear(width, s.n_tags) if s.upper_at != "tokens" else None
         self.distant = self.upper_attention = None
-        self._word_width = min(s.distant_word_width or s.word_width, s.word_width)
-        self._n_unigrams = sum(column.order == 1 for column in s.widths)
+        self._unigram_width = sum(n for column, n in s.widths.items() if column.order == 1)
         if s.use_attention:
             self.distant = SelfAttention(
-                input_width=self._word_width + (self._n_unigrams - 1) * s.tag_width,
+                input_width=self._unigram_width,
                 projection_width=s.distant_projection_width,
                 width=s.attention_width,
             )
@@ -73,10 +71,6 @@ class Tagger(nn.Module):
                 width=s.attention_width,
             )
             width += s.attention_width
-        self.summary = None
-        if s.summary_width:
-            self.summary = nn.Linear(width + 2 * local_width, s.summary_width)
-            width = s.summary_width
         self.upper = nn.ModuleList(
             BiLSTM(input_width=2 * s.upper_lstm_width if n else width, width=s.upper_lstm_width)
             for n in range(s.n_upper_layers)
@@ -90,48 +84,41 @@ class Tagger(nn.Module):
         for head in filter(None, (None if adds else self.head, self.token_head)):
             nn.init.constant_(head.bias[:1], 3.0)
 
-    def _local(self, features: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
-        """The local vectors, the distant structure's word embeddings, and the other columns'."""
-        words, *others = self.embeddings(features)
-        if self.settings.projection_width and torch.onnx.is_in_onnx_export():
-            table, ids = self.embeddings.words, features[:, :, 0]
-            weight = next(self.local.parameters())
-            local = folded_projection(weight, table, ids, torch.cat(others, dim=2), mask).relu()
-            return local, functional.embedding(ids, table[:, : self._word_width]), others
-        local = self.local(torch.cat([words, *others], dim=2) * mask[:, :, None].to(words.dtype))
-        return local, words[:, :, : self._word_width], others
-
     def _sites(self, features: Tensor, emissions: Tensor, mask: Tensor) -> SomeTokens:
         if self.settings.upper_at == "spaces":
-            return SomeTokens(features[:, :, 1] >= Kind.SPACE.value, mask)
-        chance = self.settings.candidate_chance
-        odds = emissions[:, :, 1] - emissions[:, :, 0]
-        return SomeTokens(odds > math.log(chance / (1 - chance)), mask)
+            wanted = features[:, :, 1] >= Kind.SPACE.value
+        else:
+            chance = self.settings.candidate_chance
+            odds = emissions[:, :, 1] - emissions[:, :, 0]
+            wanted = odds > math.log(chance / (1 - chance))
+        return SomeTokens(wanted & mask, positions_of(features))
 
     def low_level(self, features: Tensor, lengths: Tensor) -> LowLevel:
         """Equations 1 to 8."""
-        mask = length_mask(features, lengths)
-        local, words, others = self._local(features, mask)
+        mask, embedded = length_mask(features, lengths), self.embeddings(features)
+        real = mask[:, :, None].to(embedded.dtype)
+        local = self.local(embedded * real)
         recurrent = self.dropout(self.recurrent(local, lengths))
         emissions = self.token_head(recurrent) if self.token_head else None
-        sites = AllTokens(lengths) if emissions is None else self._sites(features, emissions, mask)
+        sites = (
+            AllTokens(lengths, mask)
+            if emissions is None
+            else self._sites(features, emissions, mask)
+        )
         distant = None
         if self.distant:
-            unigrams = torch.cat([words, *others[: self._n_unigrams - 1]], dim=2)
+            unigrams = embedded[:, :, : self._unigram_width]
             distant = self.distant(sites.pick(unigrams), unigrams, attention_bias(mask))
-        return LowLevel(local, recurrent, distant, sites, emissions)
+        return LowLevel(recurrent, distant, sites, emissions)
 
     def high_level(self, low: LowLevel) -> Tensor:
         """Equations 2 and 9: (batch, sites, width)."""
         parts = [low.sites.pick(low.recurrent), *([] if low.distant is None else [low.distant])]
-        if self.summary and isinstance(low.sites, SomeTokens):
-            parts += low.sites.pick(low.local), low.sites.pool(low.local)
-            parts = [self.summary(torch.cat(parts, dim=2)).relu()]
         states = torch.cat(parts, dim=2)
         for layer in self.upper:
             states = self.dropout(layer(states, low.sites.lengths))
         if self.upper_attention:
-            bias = attention_bias(length_mask(states, low.sites.lengths))
+            bias = attention_bias(low.sites.mask)
             states = self.dropout(self.upper_attention(states, states, bias))
         return states
 

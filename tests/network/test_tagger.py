@@ -6,7 +6,7 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from spacy_sentseg.network.cvt import AuxiliaryViews, CrossViewSettings
-from spacy_sentseg.network.layers import BiLSTM
+from spacy_sentseg.network.layers import BiLSTM, NeighbourProjection, Neighbours
 from spacy_sentseg.network.settings import NetworkSettings
 from spacy_sentseg.network.tagger import Tagger
 from spacy_sentseg.runtime.engine import onnx_network
@@ -25,8 +25,6 @@ VARIANTS = [
         "upper_at": "candidates",
         "candidate_chance": 0.048,
         "projection_width": 12,
-        "summary_width": 10,
-        "distant_word_width": 8,
     },
 ]
 LENGTHS = torch.tensor([4, 23, 1, 11])
@@ -53,6 +51,12 @@ def test_bilstm_agrees_with_torchs_packed_one():
     expected, _ = pad_packed_sequence(theirs(packed)[0], batch_first=True)
     mask = torch.arange(23) < LENGTHS[:, None]
     assert torch.allclose(ours(states, LENGTHS)[mask], expected[mask], atol=1e-6)
+
+
+def test_the_projection_is_a_linear_map_of_each_token_and_its_neighbours():
+    projection, states = NeighbourProjection(input_width=3, width=5), torch.randn(4, 23, 3)
+    expected = (Neighbours()(states) @ projection.weight.T).relu()
+    assert torch.allclose(projection(states), expected, atol=1e-6)
 
 
 @pytest.mark.parametrize("settings", VARIANTS)

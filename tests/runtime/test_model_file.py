@@ -21,7 +21,7 @@ from spacy_sentseg.runtime import session
 from spacy_sentseg.runtime.engine import Engine
 from spacy_sentseg.runtime.model_check import check_model
 from spacy_sentseg.runtime.model_file import BUNDLED, FORMAT_VERSION, ModelFile
-from spacy_sentseg.training.export import import_tagger
+from spacy_sentseg.training.export import import_tagger, torch_network
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "format_1.sentseg"
 with zipfile.ZipFile(VERSION_1) as _archive:
@@ -88,7 +88,11 @@ def test_a_file_of_format_1_still_gives_its_sentences(toy_passages):
 
 def test_a_file_of_format_1_can_still_be_trained():
     model = ModelFile.load(VERSION_1)
-    assert import_tagger(model).crf.transitions.tolist() == model.transitions.between.tolist()
+    tagger = import_tagger(model)
+    assert tagger.crf.transitions.tolist() == model.transitions.between.tolist()
+    tokens = model.featurizer.tokenize([TEXT])
+    trained, served = Engine(model, torch_network(tagger)), Engine(model)
+    assert np.allclose(trained.emissions(tokens), served.emissions(tokens), atol=1e-4)
 
 
 def test_saving_again_changes_no_member():

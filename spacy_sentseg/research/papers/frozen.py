@@ -71,7 +71,7 @@ class _Network(nn.Module):
         scale = self.state_dropout(self.scale.expand(len(batch.hints), 1, -1))
         with mixed_precision():
             states = self.projection((batch.hints - self.mean) * scale)
-        ngrams = torch.cat(self.embeddings(batch.features), dim=2)
+        ngrams = self.embeddings(batch.features)
         local = torch.cat([states.float(), 3 * ngrams], dim=2)
         return self.head(self.dropout(self.recurrent(self.dropout(local), batch.lengths)))[..., 0]
 
