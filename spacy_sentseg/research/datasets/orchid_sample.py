@@ -7,7 +7,6 @@ from random import Random
 from ...corpora.jsonl import write_jsonl
 from ...corpora.orchid import read_documents
 from ...corpora.passage import Passage
-from ...files import write_lines
 
 SIZES = {"100": 100, "1000": 1000, "all": None}
 
@@ -35,9 +34,8 @@ def first_sentences(passages: Iterable[Passage], n_sentences: int | None) -> lis
 
 
 def write_samples(orchid: Path, folder: Path) -> None:
-    """Random paragraphs from outside the benchmark, and all of their text as raw.txt."""
+    """Random paragraphs from outside the benchmark."""
     paragraphs = outside_benchmark(orchid)
     Random(0).shuffle(paragraphs)
-    write_lines((passage.text for passage in paragraphs), folder / "raw.txt")
     for name, size in SIZES.items():
         write_jsonl(first_sentences(paragraphs, size), folder / f"{name}.jsonl")
