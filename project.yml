@@ -20,7 +20,9 @@ vars:
   repeats: --repeat ntrex=1.5 --repeat flores=1.5 --repeat tud=1.5 --repeat msdocs=0.15
   # What `accurate` starts from: the installed one, or the pruned.pt that `new-student` writes.
   student: accurate
-  # What `fast` starts from: the installed one, or the distilled.sentseg that `distil-fast` writes.
+  # What labels text for the later steps. Name an installed accurate.sentseg to need no teacher.
+  labeller: ${vars.work}/distilled.pt
+  # The model whose weights `fast` begins with. With "", it begins from scratch.
   fast_start: fast
   paper_steps: 20000
   teacher_base: FacebookAI/xlm-roberta-large
@@ -33,8 +35,9 @@ vars:
   student_epochs: 1
   student_frozen: 2
   pruned_weights: 34000000
-  student_characters: 14000000
-  fast_epochs: 18
+  student_characters: 18000000
+  transcript_characters: 5000000
+  fast_epochs: 7
   fast_steps: 2800
   folds: 10
   results: work/papers
@@ -60,8 +63,10 @@ workflows:
     - train-teacher
     - label
     - distil-accurate
-    - release-accurate
     - label-more
+    - teach-transcripts
+    - release-accurate
+    - distil-fast
     - train-fast
     - release-fast
     - evaluate
@@ -164,8 +169,26 @@ commands:
     script:
       - >-
         ${vars.sentseg} workflow distil-accurate ${vars.work}/corpus ${vars.student}
-        ${vars.work}/teacher-labels ${vars.work}/accurate.pt --frozen ${vars.student_frozen}
+        ${vars.work}/teacher-labels ${vars.work}/distilled.pt --frozen ${vars.student_frozen}
     deps: ["${vars.work}/teacher-labels"]
+    outputs: ["${vars.work}/distilled.pt"]
+
+  - name: label-more
+    help: Label more raw text with that student, which is far faster than the teacher
+    script:
+      - >-
+        ${vars.sentseg} workflow label ${vars.work}/corpus ${vars.labeller} ${vars.work}/labels
+        --characters ${vars.student_characters}
+    deps: ["${vars.labeller}"]
+    outputs: ["${vars.work}/labels"]
+
+  - name: teach-transcripts
+    help: Train the student on that text, with no spaces and with spaced words
+    script:
+      - >-
+        ${vars.sentseg} workflow teach-transcripts ${vars.work}/corpus ${vars.labeller} ${vars.work}/labels
+        ${vars.work}/accurate.pt --characters ${vars.transcript_characters} --frozen ${vars.student_frozen}
+    deps: ["${vars.work}/labels"]
     outputs: ["${vars.work}/accurate.pt"]
 
   - name: release-accurate
@@ -174,21 +197,13 @@ commands:
     deps: ["${vars.work}/accurate.pt"]
     outputs: ["${vars.models}/accurate.sentseg"]
 
-  - name: label-more
-    help: Label more raw text with the accurate model, which is far faster than the teacher
-    script:
-      - >-
-        ${vars.sentseg} workflow label ${vars.work}/corpus ${vars.work}/accurate.pt ${vars.work}/labels
-        --characters ${vars.student_characters}
-    deps: ["${vars.work}/accurate.pt"]
-    outputs: ["${vars.work}/labels"]
-
   - name: distil-fast
-    help: Start a new fast network from those labels and the accurate model's hidden states
+    help: Teach the fast network those labels and the accurate model's hidden states
     script:
       - >-
-        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/corpus ${vars.work}/accurate.pt
-        ${vars.work}/labels ${vars.work}/distilled.sentseg --epochs ${vars.fast_epochs}
+        ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/corpus
+        ${vars.labeller} ${vars.work}/labels ${vars.work}/distilled.sentseg
+        --start '${vars.fast_start}' --epochs ${vars.fast_epochs}
     deps: [configs/fast.cfg, "${vars.work}/labels"]
     outputs: ["${vars.work}/distilled.sentseg"]
 
@@ -197,9 +212,9 @@ commands:
     script:
       - >-
         ${vars.train_fast} -o ${vars.work}/fast --training.max_steps ${vars.fast_steps}
-        --paths.start ${vars.fast_start} --paths.labels ${vars.work}/labels
+        --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels
         --paths.native ${vars.work}/corpus/native.jsonl
-    deps: [configs/fast.cfg, "${vars.work}/labels"]
+    deps: [configs/fast.cfg, "${vars.work}/distilled.sentseg"]
     outputs: ["${vars.work}/fast/model-last"]
 
   - name: release-fast
@@ -207,7 +222,7 @@ commands:
     script:
       - >-
         ${vars.release} ${vars.work}/fast/model-last ${vars.models}/fast.sentseg
-        --average-with ${vars.fast_start}
+        --average-with ${vars.work}/distilled.sentseg
     deps: ["${vars.work}/fast/model-last"]
     outputs: ["${vars.models}/fast.sentseg"]
 
@@ -251,19 +266,19 @@ commands:
         -o ${vars.work}/ablations/gold
       - ${vars.train_fast} ${vars.from_scratch} --training.before_update.n_batches 1 -o ${vars.work}/ablations/gold-cvt
       - >-
-        ${vars.train_fast} --training.max_steps ${vars.fast_steps} --training.before_update.n_batches 0
+        ${vars.train_fast} --training.max_steps ${vars.fast_steps} --training.before_update.n_batches 1
         --paths.start ${vars.work}/distilled.sentseg --paths.labels ${vars.work}/labels
-        -o ${vars.work}/ablations/no-cvt
+        --paths.native ${vars.work}/corpus/native.jsonl -o ${vars.work}/ablations/cvt
       - ${vars.release} ${vars.work}/ablations/gold/model-last ${vars.work}/ablations/gold.sentseg
       - ${vars.release} ${vars.work}/ablations/gold-cvt/model-last ${vars.work}/ablations/gold-cvt.sentseg
       - ${vars.release} ${vars.work}/distilled.sentseg ${vars.work}/ablations/labels.sentseg
       - >-
-        ${vars.release} ${vars.work}/ablations/no-cvt/model-last ${vars.work}/ablations/no-cvt.sentseg
+        ${vars.release} ${vars.work}/ablations/cvt/model-last ${vars.work}/ablations/cvt.sentseg
         --average-with ${vars.work}/distilled.sentseg
       - >-
         ${vars.sentseg} evaluate ${vars.data}/benchmark --no-peers
         -m ${vars.work}/ablations/gold.sentseg -m ${vars.work}/ablations/gold-cvt.sentseg
-        -m ${vars.work}/ablations/labels.sentseg -m ${vars.work}/ablations/no-cvt.sentseg -m fast
+        -m ${vars.work}/ablations/labels.sentseg -m fast -m ${vars.work}/ablations/cvt.sentseg
 
   - name: score
     help: Record the accuracy of the bundled models

@@ -31,7 +31,8 @@ VARIABLES = {
     "student": "work/pruned.pt",
     "pruned_weights": 5000,
     "paper_steps": 4,
-    "fast_epochs": 30,
+    "transcript_characters": 20000,
+    "fast_epochs": 10,
     "fast_steps": 4,
 }
 
@@ -110,7 +111,6 @@ def test_the_models_workflow_builds_both_models_and_a_package(project, toy_passa
         assert segmenter.engine.model.architecture == architecture
         assert score(segmenter.split_many, toy_passages).recall > 0.5
 
-    run(project, "distil-fast")
     assert (
         score(Segmenter(project / "work/distilled.sentseg").split_many, toy_passages).recall > 0.5
     )

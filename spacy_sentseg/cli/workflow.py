@@ -16,7 +16,7 @@ app = typer.Typer(
 )
 
 Corpus = Annotated[Path, Argument(help="The folder that `prepare` wrote.")]
-Network = Annotated[Path, Argument(help="A transformer's working copy (.pt).")]
+Network = Annotated[Path, Argument(help="A transformer: a model file or a working copy (.pt).")]
 Labels = Annotated[Path, Argument(help="A folder of model-labelled shards.")]
 Output = Annotated[Path, Argument(help="The file to write.")]
 
@@ -124,17 +124,42 @@ def distil_accurate(
 
 
 @app.command()
+def teach_transcripts(
+    corpus: Corpus,
+    network: Network,
+    labels: Labels,
+    output: Output,
+    characters: Annotated[int, Option(min=1, help="How much text to learn from.")],
+    learn_rate: float = 1e-4,
+    frozen: int = 0,
+) -> None:
+    """Train a transformer on text with no spaces, and with a space between all words."""
+    from ..research.distil import students
+
+    students.teach_transcripts(
+        corpus,
+        network,
+        labels,
+        output,
+        n_characters=characters,
+        learn_rate=learn_rate,
+        n_frozen=frozen,
+    )
+
+
+@app.command()
 def distil_fast(
     config: Annotated[Path, Argument(help="A spaCy config that holds the network's settings.")],
     corpus: Corpus,
     network: Network,
     labels: Labels,
     output: Output,
-    epochs: int = 8,
-    learn_rate: float = 1e-2,
-    hint_weight: float = 1.0,
+    start: Annotated[str | None, Option(help="A model whose weights to begin with.")] = None,
+    epochs: Annotated[int, Option(min=1)] = 7,
+    learn_rate: float = 3e-3,
+    hint_weight: float = 0.1,
 ) -> None:
-    """Start the paper's network from a transformer's subwords, labels and hints."""
+    """Teach the paper's network a transformer's labels and hints."""
     from spacy.util import load_config
 
     from ..network.settings import NetworkSettings
@@ -147,6 +172,7 @@ def distil_fast(
         network,
         labels,
         output,
+        start=start,
         n_epochs=epochs,
         learn_rate=learn_rate,
         hint_weight=hint_weight,

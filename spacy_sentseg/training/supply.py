@@ -52,6 +52,13 @@ def damaged(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
             yield damage.cut_off(part, rng) if rng.random() < _CUT_OFF_SHARE else part
 
 
+def transcripts(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
+    """As speech recognisers write: with no spaces, or with one between all words."""
+    for passage in passages:
+        for part in excerpts(passage, rng, max_length=2 * EXCERPT_LENGTH):
+            yield rng.choices((damage.unspace, damage.space_words), (3, 2))[0](part, rng)
+
+
 def with_terse_runs(passages: Iterable[Passage], rng: Random) -> Iterator[Passage]:
     """Model-labelled passages, and among them runs of their surest short sentences.
 

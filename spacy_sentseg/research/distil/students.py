@@ -1,64 +1,54 @@
 """Teach the two students what the teacher knows, from its labels and its hints."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...corpora import corpus_files, read
 from ...network.settings import NetworkSettings
 from ...network.tagger import Tagger
-from ...network.transformer import Transformer
+from ...runtime.model_file import ModelFile
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
-from ...training.batches import DEVICE, UNKNOWN, Batch, fit_featurizer, make_batches
+from ...training.batches import DEVICE, UNKNOWN, Batch, fit_featurizer
 from ...training.export import describe, export_tagger
 from ...training.loop import train
 from ...training.objective import label_loss
 from ...training.rowwise import Rowwise
-from ...training.supply import damaged, endless_damaged, take, with_terse_runs
 from ...training.transformer_tuning import hint_loss
-from ..datasets.prepare import labelled_text
 from .finetune import finetune, load_transformer
-from .label import hints_path
+from .lessons import counted_text, tagger_lessons, transcript_lessons, transformer_lessons
+from .start import start_tagger
 
-_SHARDS_AT_ONCE = 10
-_DAMAGED_SHARE = 0.4
-"""Of the model-labelled text. Damage changes a text's tokens, which costs it its hints."""
-_TAGGER_TOKENS = 4096
-
-
-def hinted_batches(
-    shards: Sequence[Path], featurizer: Featurizer, rng: Random, *, max_tokens: int
-) -> list[Batch]:
-    made = []
-    for start in range(0, len(shards), _SHARDS_AT_ONCE):
-        paths = shards[start : start + _SHARDS_AT_ONCE]
-        passages = [passage for path in paths for passage in read(path)]
-        hints = np.concatenate([np.load(hints_path(path)) for path in paths])
-        made += make_batches(passages, featurizer, rng, hints=hints, max_tokens=max_tokens)
-    return made
+_EMBEDDING_RATE = 3
+"""As a multiple of the learning rate of the other weights."""
 
 
 def distil_transformer(
     corpus: Path, start: str, labels: Path, output: Path, *, learn_rate: float, n_frozen: int
 ) -> None:
-    """One pass over the teacher's labels and the labelled text."""
-    rng = Random(0)
     torch.manual_seed(0)
     student, featurizer = load_transformer(start)
-    shards = corpus_files(labels)[0]
-    n_damaged = int(_DAMAGED_SHARE * len(shards))
-    plain = (passage for path in shards[:n_damaged] for passage in read(path))
-    passages = [*damaged(with_terse_runs(plain, rng), rng), *labelled_text(corpus, rng)]
-    data = make_batches(passages, featurizer, rng)
-    data += hinted_batches(shards[n_damaged:], featurizer, rng, max_tokens=1024)
-    rng.shuffle(data)
+    data = transformer_lessons(corpus, labels, featurizer)
+    finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=n_frozen)
+
+
+def teach_transcripts(
+    corpus: Path,
+    start: Path,
+    labels: Path,
+    output: Path,
+    *,
+    n_characters: int,
+    learn_rate: float,
+    n_frozen: int,
+) -> None:
+    """A transformer can learn from its own labels here, since it made them with the spaces in."""
+    torch.manual_seed(0)
+    student, featurizer = load_transformer(start)
+    data = transcript_lessons(corpus, labels, featurizer, n_characters)
     finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=n_frozen)
 
 
@@ -89,18 +79,12 @@ class _HintedTagger(nn.Module):
         return loss
 
 
-@torch.no_grad()
-def start_tagger(settings: NetworkSettings, featurizer: Featurizer, teacher: Transformer) -> Tagger:
-    """The piece embeddings start as the teacher's principal components, and n-grams as nothing."""
-    tagger = Tagger(settings, featurizer.n_rows).to(DEVICE)
-    pieces = teacher.pieces.weight - teacher.pieces.weight.mean(dim=0)
-    components = torch.linalg.svd(pieces, full_matrices=False)[0][:, : settings.word_width]
-    tables = list(tagger.embeddings.parameters())
-    tables[0][:-1, : components.shape[1]] = components * (0.3 / components.std())
-    for column, table in zip(featurizer.columns, tables, strict=True):
-        if column.order > 1:
-            table.zero_()
-    return tagger
+def _with_ngrams(
+    subwords: Subwords, settings: NetworkSettings, corpus: Path, labels: Path
+) -> Featurizer:
+    featurizer = fit_featurizer(counted_text(corpus, labels), settings, subwords)
+    ngrams = {column: found.without_collisions() for column, found in featurizer.ngrams.items()}
+    return replace(featurizer, ngrams=ngrams)
 
 
 def distil_tagger(
@@ -110,30 +94,23 @@ def distil_tagger(
     labels: Path,
     output: Path,
     *,
+    start: str | None,
     n_epochs: int,
     learn_rate: float,
     hint_weight: float,
 ) -> None:
     """The paper's network on the teacher's subwords, ready for `spacy train` to go on with."""
-    rng = Random(0)
     torch.manual_seed(0)
     teacher, pieces = load_transformer(transformer)
     assert isinstance(pieces.words, Subwords)
-    shards = corpus_files(labels)[0]
-    settings = replace(settings, unit="subwords")
-    plain, supply = list(read(labels)), endless_damaged(labels, rng)
-    n_damaged = _DAMAGED_SHARE * sum(len(passage.text) for passage in plain)
-    counted = [*plain, *labelled_text(corpus, rng), *take(supply, n_damaged)]
-    featurizer = fit_featurizer(counted, settings, pieces.words)
-    ngrams = {column: found.without_collisions() for column, found in featurizer.ngrams.items()}
-    featurizer = replace(featurizer, ngrams=ngrams)
-    tagger = start_tagger(settings, featurizer, teacher)
-    hinted, data = hinted_batches(shards, featurizer, rng, max_tokens=_TAGGER_TOKENS), []
-    for _ in range(n_epochs):
-        fresh = labelled_text(corpus, rng) + take(supply, n_damaged)
-        epoch = hinted + make_batches(fresh, featurizer, rng, max_tokens=_TAGGER_TOKENS)
-        data += rng.sample(epoch, len(epoch))
-    objective = _HintedTagger(tagger, hinted[0].hints.shape[2], hint_weight).to(DEVICE).train()
-    optimizer = Rowwise(objective.parameters(), lr=learn_rate, betas=(0.9, 0.99), decay=0.01)
+    settings, earlier = replace(settings, unit="subwords"), ModelFile.load(start) if start else None
+    featurizer = _with_ngrams(pieces.words, settings, corpus, labels)
+    tagger = start_tagger(settings, featurizer, teacher, earlier)
+    data = tagger_lessons(corpus, labels, featurizer, n_epochs)
+    hint_width = max(batch.hints.shape[2] for batch in data)
+    objective = _HintedTagger(tagger, hint_width, hint_weight).to(DEVICE).train()
+    tables = {"params": tagger.embeddings.parameters(), "lr": _EMBEDDING_RATE * learn_rate}
+    others = {"params": [p for n, p in objective.named_parameters() if ".embeddings." not in n]}
+    optimizer = Rowwise([tables, others], lr=learn_rate, betas=(0.9, 0.99), decay=0.02)
     train(objective, optimizer, data, output.with_suffix(".checkpoint"))
     export_tagger(tagger, describe(tagger, featurizer)).save(output)
