@@ -1,6 +1,6 @@
 """When a stream asks the network, and how sure it must be. Lengths count visible characters."""
 
-LOOK_AHEAD = 48
+LOOK_AHEAD = 64
 MAX_LOOK_AHEAD = 1024
 SLACK = 16
 """A sentence comes no later than this after its look-ahead, which is a multiple of this."""
@@ -14,12 +14,12 @@ MIN_AHEAD = 5
 QUOTE_AHEAD = 24
 """The same after a quotation, where the rules look for the words that say who spoke."""
 
-SURE = 0.65
-"""What a cut would need with no look-ahead. It falls evenly to the threshold as text follows."""
+SURE = 0.8
+"""What a cut would need with no look-ahead. It falls to the threshold, fastest at first."""
 HOPELESS = 0.4
 """A place under this share of the threshold is in no doubt."""
 
 
 def needed(ahead: int, threshold: float, look_ahead: int) -> float:
     """The probability that makes a cut, at a place that so many characters have followed."""
-    return threshold + max(0, SURE - threshold) * max(0, 1 - ahead / look_ahead)
+    return threshold + max(0, SURE - threshold) * max(0, 1 - ahead / look_ahead) ** 2
