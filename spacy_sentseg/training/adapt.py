@@ -44,6 +44,8 @@ _REPLAYED_LENGTH = 30_000
 _WATCHED_ONE_IN = 6
 _LEAST_DRIFT, _DRIFT_PER_SENTENCE = 0.04, 0.0004
 """How much F1 the adapted model may lose against the starting model's cuts of the general text."""
+_TAGGER_DRIFT_SHARE = 0.5
+"""A small network carries what it learns over to other kinds of text more than a large one."""
 _N_HALVINGS = 4
 _CROSS_VIEW = CrossViewSettings(drop_rate=0.15, dropout=0.1, use_marginals=True, weight=0.2)
 
@@ -195,6 +197,8 @@ def adapt(
     _fit(network, data, raw, track)
 
     max_drift = max(_LEAST_DRIFT, _DRIFT_PER_SENTENCE * _n_sentences(training))
+    if is_tagger:
+        max_drift *= _TAGGER_DRIFT_SHARE
     adapted = _restrained(
         model, network, start, watched=watched, max_drift=max_drift, sample=data[:8]
     )
