@@ -20,8 +20,8 @@ vars:
   repeats: --repeat ntrex=1.5 --repeat flores=1.5 --repeat tud=1.5 --repeat msdocs=0.15
   # What `accurate` starts from: the installed one, or the pruned.pt that `new-student` writes.
   student: accurate
-  # What labels text for the later steps. Name an installed accurate.sentseg to need no teacher.
-  labeller: ${vars.work}/distilled.pt
+  # What teaches `fast`. Name a copy of accurate.sentseg to need no teacher.
+  labeller: ${vars.work}/accurate.pt
   # The model whose weights `fast` begins with. With "", it begins from scratch.
   fast_start: fast
   paper_steps: 20000
@@ -36,9 +36,11 @@ vars:
   student_frozen: 2
   pruned_weights: 34000000
   student_characters: 18000000
-  transcript_characters: 5000000
-  fast_epochs: 7
-  fast_steps: 2800
+  # These suit a network that has learned already. From scratch, try 18, 0.003 and 1.
+  fast_epochs: 1
+  fast_learn_rate: 0.002
+  fast_hint_weight: 0
+  fast_steps: 600
   folds: 10
   results: work/papers
   train_fast: >-
@@ -63,9 +65,8 @@ workflows:
     - train-teacher
     - label
     - distil-accurate
-    - label-more
-    - teach-transcripts
     - release-accurate
+    - label-more
     - distil-fast
     - train-fast
     - release-fast
@@ -169,9 +170,9 @@ commands:
     script:
       - >-
         ${vars.sentseg} workflow distil-accurate ${vars.work}/corpus ${vars.student}
-        ${vars.work}/teacher-labels ${vars.work}/distilled.pt --frozen ${vars.student_frozen}
+        ${vars.work}/teacher-labels ${vars.work}/accurate.pt --frozen ${vars.student_frozen}
     deps: ["${vars.work}/teacher-labels"]
-    outputs: ["${vars.work}/distilled.pt"]
+    outputs: ["${vars.work}/accurate.pt"]
 
   - name: label-more
     help: Label more raw text with that student, which is far faster than the teacher
@@ -181,15 +182,6 @@ commands:
         --characters ${vars.student_characters}
     deps: ["${vars.labeller}"]
     outputs: ["${vars.work}/labels"]
-
-  - name: teach-transcripts
-    help: Train the student on that text, with no spaces and with spaced words
-    script:
-      - >-
-        ${vars.sentseg} workflow teach-transcripts ${vars.work}/corpus ${vars.labeller} ${vars.work}/labels
-        ${vars.work}/accurate.pt --characters ${vars.transcript_characters} --frozen ${vars.student_frozen}
-    deps: ["${vars.work}/labels"]
-    outputs: ["${vars.work}/accurate.pt"]
 
   - name: release-accurate
     help: Quantize it, and choose its threshold
@@ -204,6 +196,7 @@ commands:
         ${vars.sentseg} workflow distil-fast configs/fast.cfg ${vars.work}/corpus
         ${vars.labeller} ${vars.work}/labels ${vars.work}/distilled.sentseg
         --start '${vars.fast_start}' --epochs ${vars.fast_epochs}
+        --learn-rate ${vars.fast_learn_rate} --hint-weight ${vars.fast_hint_weight}
     deps: [configs/fast.cfg, "${vars.work}/labels"]
     outputs: ["${vars.work}/distilled.sentseg"]
 

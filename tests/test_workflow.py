@@ -31,8 +31,9 @@ VARIABLES = {
     "student": "work/pruned.pt",
     "pruned_weights": 5000,
     "paper_steps": 4,
-    "transcript_characters": 20000,
-    "fast_epochs": 10,
+    "fast_epochs": 30,
+    "fast_learn_rate": 0.01,
+    "fast_hint_weight": 1,
     "fast_steps": 4,
 }
 

@@ -124,30 +124,6 @@ def distil_accurate(
 
 
 @app.command()
-def teach_transcripts(
-    corpus: Corpus,
-    network: Network,
-    labels: Labels,
-    output: Output,
-    characters: Annotated[int, Option(min=1, help="How much text to learn from.")],
-    learn_rate: float = 1e-4,
-    frozen: int = 0,
-) -> None:
-    """Train a transformer on text with no spaces, and with a space between all words."""
-    from ..research.distil import students
-
-    students.teach_transcripts(
-        corpus,
-        network,
-        labels,
-        output,
-        n_characters=characters,
-        learn_rate=learn_rate,
-        n_frozen=frozen,
-    )
-
-
-@app.command()
 def distil_fast(
     config: Annotated[Path, Argument(help="A spaCy config that holds the network's settings.")],
     corpus: Corpus,
@@ -155,9 +131,9 @@ def distil_fast(
     labels: Labels,
     output: Output,
     start: Annotated[str | None, Option(help="A model whose weights to begin with.")] = None,
-    epochs: Annotated[int, Option(min=1)] = 7,
+    epochs: Annotated[int, Option(min=1)] = 8,
     learn_rate: float = 3e-3,
-    hint_weight: float = 0.1,
+    hint_weight: float = 1.0,
 ) -> None:
     """Teach the paper's network a transformer's labels and hints."""
     from spacy.util import load_config

@@ -1,7 +1,7 @@
 """The batches that the students learn from."""
 
 from collections.abc import Iterator, Sequence
-from itertools import batched, chain, cycle
+from itertools import batched, chain
 from pathlib import Path
 from random import Random
 
@@ -10,7 +10,7 @@ import numpy as np
 from ...corpora import Passage, corpus_files, read
 from ...text.features import Featurizer
 from ...training.batches import Batch, make_batches
-from ...training.supply import damaged, endless_labelled, take, transcripts, with_terse_runs
+from ...training.supply import damaged, transcripts, with_terse_runs
 from ..datasets.prepare import labelled_text
 from .label import hints_path
 
@@ -20,7 +20,6 @@ _DAMAGED_SHARE = 0.4
 _TAGGER_TOKENS = 4096
 _N_REWRITINGS = 2
 """Later epochs use the same rewritings again, which saves time and memory."""
-_LABELLED_REPEATS = 3
 
 
 def _groups(shards: Sequence[Path]) -> Iterator[tuple[tuple[Path, ...], list[Passage]]]:
@@ -50,23 +49,6 @@ def transformer_lessons(corpus: Path, labels: Path, featurizer: Featurizer) -> l
     return data
 
 
-def transcript_lessons(
-    corpus: Path, labels: Path, featurizer: Featurizer, n_characters: int
-) -> list[Batch]:
-    """Mostly transcripts, with enough ordinary text that a transformer does not forget it."""
-    rng = Random(0)
-    taught, labelled = endless_labelled(labels, rng), labelled_text(corpus, rng)
-    known = cycle(rng.sample(labelled, len(labelled)))
-    supplies = (
-        (transcripts(taught, rng), 0.4),
-        (transcripts(known, rng), 0.2),
-        (damaged(taught, rng), 0.15),
-        (known, 0.25),
-    )
-    passages = [p for supply, share in supplies for p in take(supply, share * n_characters)]
-    return make_batches(passages, featurizer, rng)
-
-
 def _rewritten(shards: Sequence[Path], rng: Random) -> Iterator[list[Passage]]:
     """As people have text, a part at a time. Most is transcripts, on which a small network has the
     most to learn."""
@@ -89,7 +71,7 @@ def tagger_lessons(
     def parts() -> Iterator[list[Passage]]:
         yield from _rewritten(shards, rng)
         yield list(damaged(labelled_text(corpus, rng), rng))
-        yield from (labelled_text(corpus, rng) for _ in range(_LABELLED_REPEATS))
+        yield labelled_text(corpus, rng)
 
     hinted = _hinted(shards, featurizer, rng, _TAGGER_TOKENS)
     rewritten = [

@@ -19,7 +19,7 @@ from ...training.objective import label_loss
 from ...training.rowwise import Rowwise
 from ...training.transformer_tuning import hint_loss
 from .finetune import finetune, load_transformer
-from .lessons import counted_text, tagger_lessons, transcript_lessons, transformer_lessons
+from .lessons import counted_text, tagger_lessons, transformer_lessons
 from .start import start_tagger
 
 _EMBEDDING_RATE = 3
@@ -32,23 +32,6 @@ def distil_transformer(
     torch.manual_seed(0)
     student, featurizer = load_transformer(start)
     data = transformer_lessons(corpus, labels, featurizer)
-    finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=n_frozen)
-
-
-def teach_transcripts(
-    corpus: Path,
-    start: Path,
-    labels: Path,
-    output: Path,
-    *,
-    n_characters: int,
-    learn_rate: float,
-    n_frozen: int,
-) -> None:
-    """A transformer can learn from its own labels here, since it made them with the spaces in."""
-    torch.manual_seed(0)
-    student, featurizer = load_transformer(start)
-    data = transcript_lessons(corpus, labels, featurizer, n_characters)
     finetune(student, featurizer, data, corpus, output, learn_rate=learn_rate, n_frozen=n_frozen)
 
 
