@@ -13,9 +13,9 @@ from spacy_sentseg.evaluation.scoring import score
 @pytest.mark.parametrize(
     ("model", "rewrite", "floor"),
     [
-        ("fast", None, 0.75),
-        ("fast", without_spaces, 0.54),
-        ("fast", with_spaced_words, 0.53),
+        ("fast", None, 0.755),
+        ("fast", without_spaces, 0.585),
+        ("fast", with_spaced_words, 0.61),
         ("accurate", None, 0.86),
         ("accurate", without_spaces, 0.69),
         ("accurate", with_spaced_words, 0.7),
