@@ -53,7 +53,7 @@ class NgramEmbeddings(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         """(batch, tokens, columns) -> every column's embedding, (batch, tokens, width)."""
         columns = zip(self.tables, features.split(1, dim=2), strict=True)
-        return torch.cat([table(ids) for table, ids in columns], dim=3)[:, :, 0]
+        return torch.cat([table(ids) for table, ids in columns], dim=3).squeeze(2)
 
     def remove(self, features: Tensor, dropped: Tensor) -> Tensor:
         """Replace dropped tokens (batch, tokens), and every n-gram that holds one (section 3.2.2).

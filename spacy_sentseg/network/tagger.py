@@ -95,7 +95,8 @@ class Tagger(nn.Module):
 
     def low_level(self, features: Tensor, lengths: Tensor) -> LowLevel:
         """Equations 1 to 8."""
-        mask, embedded = length_mask(features, lengths), self.embeddings(features)
+        mask = length_mask(features, lengths)
+        embedded = self.embeddings(features).type_as(self.head.weight)
         real = mask[:, :, None].to(embedded.dtype)
         local = self.local(embedded * real)
         recurrent = self.dropout(self.recurrent(local, lengths))

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from copy import deepcopy
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -91,7 +92,9 @@ def store_as_half(model: onnx.ModelProto, suffix: str = "") -> None:
 
 def export_tagger(tagger: Tagger, model: ModelFile) -> ModelFile:
     """`model` with the tagger's present weights."""
-    graph = to_onnx(tagger, len(model.featurizer.columns))
+    served = deepcopy(tagger)
+    served.embeddings.half()  # most of the weights, so they stay in 16 bits in memory too
+    graph = to_onnx(served, len(model.featurizer.columns))
     store_as_half(graph)
     return replace(model, graph=graph.SerializeToString(), transitions=transitions(tagger))
 
