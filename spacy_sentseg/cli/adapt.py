@@ -56,7 +56,7 @@ def adapt(
         Path | None, Option(help="Raw text of the same kind, for cross-view training.")
     ] = None,
     model: Annotated[str, Option("--model", "-m", help="fast, accurate or a model file.")] = "fast",
-    epochs: Annotated[int | None, Option(min=1, help="Default: 5, or 3 for accurate.")] = None,
+    epochs: Annotated[int | None, Option(min=1, help="Default: 7, or 3 for accurate.")] = None,
     format: CorpusFormatOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:

@@ -68,6 +68,10 @@ class NgramEmbeddings(nn.Module):
         masks[:, :, self.columns.index(Column("type", 1))] = False
         return torch.where(masks, features.new_tensor(self.n_rows), features)
 
+    def remove_some(self, features: Tensor, share: float) -> Tensor:
+        """With every token in view, a network learns its text's n-grams by heart."""
+        return self.remove(features, torch.rand(features.shape[:2], device=features.device) < share)
+
 
 class Neighbours(nn.Module):
     """Equation 7: (batch, tokens, width) -> (batch, tokens, 3 * width)."""

@@ -39,14 +39,21 @@ GENERAL_TEXT = Path(__file__).with_name("written.jsonl.gz")
 _RUN = 8
 """Sentences are held out in runs of at most this many, and at least half as many."""
 _HELD_OUT_ONE_IN, _MAX_HELD_OUT_RUNS = 7, 150
-_REPLAYED_LENGTH = 30_000
+_ENOUGH_DECIDING_RUNS = 10
+"""Deciding needs fewer runs than a report does, so past these it gets a third as many."""
+_REWRITTEN_SHARE = 0.15
+"""Of the runs in each epoch. The others are read as they were given."""
+_REMOVED_SHARE = 0.15
+"""Of a tagger's tokens."""
+_REPLAYED_LENGTH = 20_000
 """Characters of the general text in each epoch."""
 _WATCHED_ONE_IN = 6
-_LEAST_DRIFT, _DRIFT_PER_SENTENCE = 0.04, 0.0004
-"""How much F1 the adapted model may lose against the starting model's cuts of the general text."""
-_TAGGER_DRIFT_SHARE = 0.5
-"""A small network carries what it learns over to other kinds of text more than a large one."""
-_N_HALVINGS = 4
+_LEAST_DRIFT = {"tagger": 0.012, "transformer": 0.025}
+"""How much F1 the adapted model may lose against the starting model's cuts of the general text.
+A small network carries what it learns over to other kinds of text more than a large one."""
+_FEW_SENTENCES, _DRIFT_PER_SENTENCE = 100, 0.00025
+"""Each sentence past these few allows this much more."""
+_N_TRIALS = 5
 _CROSS_VIEW = CrossViewSettings(drop_rate=0.15, dropout=0.1, use_marginals=True, weight=0.2)
 
 
@@ -85,8 +92,14 @@ def _divide(passages: Iterable[Passage], rng: Random) -> tuple[list[Passage], ..
         raise ValueError(f"adapting takes {MIN_SENTENCES} labelled sentences; found {found}")
     complete.sort(key=lambda run: not run.boundaries)
     n = max(1, min(len(complete) // _HELD_OUT_ONE_IN, _MAX_HELD_OUT_RUNS))
-    training = complete[2 * n :] + [run for run in runs if run.partial]
-    return training, complete[:n], complete[n : 2 * n]
+    n_held_out = n + min(n, max(_ENOUGH_DECIDING_RUNS, n // 3))
+    training = complete[n_held_out:] + [run for run in runs if run.partial]
+    return training, complete[n:n_held_out], complete[:n]
+
+
+def _partly_rewritten(runs: Iterable[Passage], rng: Random) -> Iterator[Passage]:
+    for run in runs:
+        yield from supply.rewritten([run], rng) if rng.random() < _REWRITTEN_SHARE else [run]
 
 
 def _unlabelled_batches(
@@ -104,10 +117,10 @@ def _fit(
         n_frozen = len(network.layers) // 3
         tune_transformer(network, data, learn_rate=8e-4, n_frozen=n_frozen, rank=16, track=track)
         return
-    objective = Objective(network).to(DEVICE).train()
+    objective = Objective(network, _REMOVED_SHARE).to(DEVICE).train()
     optimizer = Rowwise(objective.parameters(), lr=2e-3, betas=(0.9, 0.99))
 
-    def learn_unlabelled() -> None:
+    def learn_unlabelled(_: int) -> None:
         if raw:
             objective(next(raw).to(DEVICE), _CROSS_VIEW).backward()
             optimizer.step_unlabelled(_CROSS_VIEW.weight)
@@ -130,18 +143,28 @@ def _restrained(
     max_drift: float,
     sample: Sequence[Batch],
 ) -> ModelFile:
-    """Halve what the network has learned until it cuts `watched` nearly as `model` does."""
-    old = _cuts(model, watched)
-    for _ in range(_N_HALVINGS + 1):
-        if isinstance(network, Transformer):
-            adapted = replace(model, graph=quantize(network, sample))
+    """Keep as much of what the network has learned as still cuts `watched` nearly as `model` does.
+
+    It tries all of it, and then finds the share by bisection.
+    """
+    old, best = _cuts(model, watched), model
+    share, low, high = 1.0, 0.0, 1.0
+    for _ in range(_N_TRIALS):
+        blend = deepcopy(network)
+        move_back(blend, start, 1 - share)
+        if isinstance(blend, Transformer):
+            adapted = replace(model, graph=quantize(blend, sample))
         else:
-            adapted = export_tagger(network, model)
+            adapted = export_tagger(blend, model)
         new = _cuts(adapted, watched)
         if new == old or count(new, old).f1 >= 1 - max_drift:
-            return adapted
-        move_back(network, start)
-    return model
+            best, low = adapted, share
+        else:
+            high = share
+        if low == high:
+            break
+        share = (low + high) / 2
+    return best
 
 
 def _squared_error(segmenter: Segmenter, passages: Sequence[Passage]) -> float:
@@ -188,17 +211,16 @@ def adapt(
         else None
     )
     data = []
-    for _ in range(n_epochs or (5 if is_tagger else 3)):
+    for _ in range(n_epochs or (7 if is_tagger else 3)):
         replayed = supply.take(supply.damaged(rng.choices(general, k=200), rng), _REPLAYED_LENGTH)
-        mixed = [*supply.rewritten(training, rng), *own_labels(before.engine, replayed)[0]]
+        mixed = [*_partly_rewritten(training, rng), *own_labels(before.engine, replayed)[0]]
         data += make_batches(mixed, model.featurizer, rng)
     start = (import_tagger if is_tagger else import_transformer)(model).to(DEVICE)
     network = deepcopy(start)
     _fit(network, data, raw, track)
 
-    max_drift = max(_LEAST_DRIFT, _DRIFT_PER_SENTENCE * _n_sentences(training))
-    if is_tagger:
-        max_drift *= _TAGGER_DRIFT_SHARE
+    n_more = max(0, _n_sentences(training) - _FEW_SENTENCES)
+    max_drift = _LEAST_DRIFT[model.architecture] + _DRIFT_PER_SENTENCE * n_more
     adapted = _restrained(
         model, network, start, watched=watched, max_drift=max_drift, sample=data[:8]
     )

@@ -37,15 +37,21 @@ def more_dropout(network: nn.Module, rate: float) -> Iterator[None]:
 
 
 class Objective(nn.Module):
-    """The CRF's loss, summed over tokens, or with `cross_view` the mean loss on unlabelled text."""
+    """The CRF's loss, summed over tokens, or with `cross_view` the mean loss on unlabelled text.
 
-    def __init__(self, tagger: Tagger) -> None:
+    It hides `removed_share` of the labelled tokens from the network.
+    """
+
+    def __init__(self, tagger: Tagger, removed_share: float = 0.0) -> None:
         super().__init__()
-        self.tagger = tagger
+        self.tagger, self.removed_share = tagger, removed_share
         self.views = AuxiliaryViews(tagger)
 
     def forward(self, batch: Batch, cross_view: CrossViewSettings | None = None) -> Tensor:
         if cross_view:
             starts = batch.targets == 1
             return self.views(self.tagger, batch.features, batch.lengths, cross_view, starts)[None]
-        return label_loss(self.tagger, self.tagger(batch.features, batch.lengths), batch)[None]
+        features = batch.features
+        if self.removed_share:
+            features = self.tagger.embeddings.remove_some(features, self.removed_share)
+        return label_loss(self.tagger, self.tagger(features, batch.lengths), batch)[None]

@@ -114,6 +114,12 @@ def test_masking_removes_every_ngram_that_holds_the_token():
     ]
 
 
+def test_a_share_of_the_tokens_is_removed_at_random():
+    tagger, _ = build(tag_ngram_width=0)
+    removed = tagger.embeddings.remove_some(torch.zeros(50, 100, 4, dtype=torch.int64), 0.2) == 6
+    assert removed[:, :, 0].float().mean() == pytest.approx(0.2, abs=0.02)
+
+
 @pytest.mark.parametrize("use_marginals", [False, True])
 @pytest.mark.parametrize("upper_at", ["tokens", "spaces", "candidates"])
 def test_cross_view_trains_both_low_structures_and_not_their_teacher(upper_at, use_marginals):

@@ -7,11 +7,12 @@ import torch
 
 from spacy_sentseg.corpora import Passage
 from spacy_sentseg.network.settings import NetworkSettings
+from spacy_sentseg.network.tagger import Tagger
 from spacy_sentseg.network.transformer import Transformer, TransformerSettings
 from spacy_sentseg.research.distil.start import start_tagger
 from spacy_sentseg.runtime.model_file import ModelFile
 from spacy_sentseg.training.batches import fit_featurizer
-from spacy_sentseg.training.export import import_tagger, torch_network
+from spacy_sentseg.training.export import describe, export_tagger, import_tagger, torch_network
 from spacy_sentseg.training.supply import transcripts
 
 
@@ -63,3 +64,19 @@ def test_transcripts_come_in_both_forms_and_keep_their_sentences(toy_passages):
     shares = [p.text.count(" ") / len(p.text) for p in made if len(p.text) > 120]
     assert 0 in shares and max(shares) > 0.15
     assert all(share == 0 or share > 0.15 for share in shares)
+
+
+def test_a_tagger_with_no_start_begins_with_blank_ngrams(fast, toy_passages):
+    tagger, _ = started(fast, toy_passages, tag_ngram_width=4)
+    for column, table in zip(tagger.embeddings.columns, tagger.embeddings.tables, strict=True):
+        assert table.weight.any() == (column.order == 1)
+
+
+def test_upper_layers_that_move_to_candidates_begin_by_correcting_nothing(fast, toy_passages):
+    settings = replace(NetworkSettings.from_dict(fast.settings), upper_at="spaces")
+    old = Tagger(settings, fast.featurizer.n_rows)
+    start = export_tagger(old, describe(old, fast.featurizer))
+    tagger, featurizer = started(start, toy_passages, upper_at="candidates")
+    features = torch.from_numpy(featurizer(featurizer.tokenize([toy_passages[0].text])))[None]
+    low = tagger.eval().low_level(features, torch.tensor([features.shape[1]]))
+    assert torch.equal(tagger.emit(low, tagger.high_level(low)), low.emissions)

@@ -27,12 +27,12 @@ def _groups(shards: Sequence[Path]) -> Iterator[tuple[tuple[Path, ...], list[Pas
         yield paths, [passage for path in paths for passage in read(path)]
 
 
-def _hinted(
-    shards: Sequence[Path], featurizer: Featurizer, rng: Random, max_tokens: int
+def _as_labelled(
+    shards: Sequence[Path], featurizer: Featurizer, rng: Random, *, max_tokens: int, hinted: bool
 ) -> list[Batch]:
     made = []
     for paths, passages in _groups(shards):
-        hints = np.concatenate([np.load(hints_path(path)) for path in paths])
+        hints = np.concatenate([np.load(hints_path(path)) for path in paths]) if hinted else None
         made += make_batches(passages, featurizer, rng, hints=hints, max_tokens=max_tokens)
     return made
 
@@ -44,7 +44,7 @@ def transformer_lessons(corpus: Path, labels: Path, featurizer: Featurizer) -> l
     plain = (passage for path in shards[:n_damaged] for passage in read(path))
     passages = [*damaged(with_terse_runs(plain, rng), rng), *labelled_text(corpus, rng)]
     data = make_batches(passages, featurizer, rng)
-    data += _hinted(shards[n_damaged:], featurizer, rng, 1024)
+    data += _as_labelled(shards[n_damaged:], featurizer, rng, max_tokens=1024, hinted=True)
     rng.shuffle(data)
     return data
 
@@ -63,9 +63,9 @@ def counted_text(corpus: Path, labels: Path) -> list[Passage]:
 
 
 def tagger_lessons(
-    corpus: Path, labels: Path, featurizer: Featurizer, n_epochs: int
+    corpus: Path, labels: Path, featurizer: Featurizer, *, n_epochs: int, hinted: bool
 ) -> list[Batch]:
-    """Each epoch has the model-labelled text, with its hints and rewritten, and the labelled."""
+    """Each epoch has the model-labelled text, both as it is and rewritten, and the labelled."""
     rng, shards, data = Random(0), corpus_files(labels)[0], []
 
     def parts() -> Iterator[list[Passage]]:
@@ -73,12 +73,12 @@ def tagger_lessons(
         yield list(damaged(labelled_text(corpus, rng), rng))
         yield labelled_text(corpus, rng)
 
-    hinted = _hinted(shards, featurizer, rng, _TAGGER_TOKENS)
+    plain = _as_labelled(shards, featurizer, rng, max_tokens=_TAGGER_TOKENS, hinted=hinted)
     rewritten = [
         [b for p in parts() for b in make_batches(p, featurizer, rng, max_tokens=_TAGGER_TOKENS)]
         for _ in range(min(n_epochs, _N_REWRITINGS))
     ]
     for epoch in range(n_epochs):
-        batches = hinted + rewritten[epoch % len(rewritten)]
+        batches = plain + rewritten[epoch % len(rewritten)]
         data += rng.sample(batches, len(batches))
     return data

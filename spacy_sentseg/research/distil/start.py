@@ -3,6 +3,7 @@
 import logging
 
 import torch
+from torch import Tensor
 
 from ...network.settings import NetworkSettings
 from ...network.tagger import Tagger
@@ -26,17 +27,20 @@ def start_tagger(
     nothing.
     """
     tagger = Tagger(settings, featurizer.n_rows).to(DEVICE)
-    pieces = teacher.pieces.weight - teacher.pieces.weight.mean(dim=0)
-    components = torch.linalg.svd(pieces, full_matrices=False)[0][:, : settings.word_width]
-    tables = list(tagger.embeddings.parameters())
-    tables[0][:-1, : components.shape[1]] = components * (0.3 / components.std())
-    for column, table in zip(featurizer.columns, tables, strict=True):
-        if column.order > 1:
-            table.zero_()
+    weights = {}
     if start and _reads_alike(start.featurizer, featurizer):
-        _inherit(tagger, featurizer, start)
+        weights = _inherited(tagger, featurizer, start)
     elif start:
         logger.info("the starting model reads other subwords or n-grams, so it is not used")
+    tagger.load_state_dict(weights, strict=False)
+    tables = tagger.embeddings.named_parameters("embeddings")
+    for column, (name, table) in zip(featurizer.columns, tables, strict=True):
+        if name not in weights and column.order > 1:
+            table.zero_()
+        elif name not in weights and column.channel == "word":
+            pieces = teacher.pieces.weight - teacher.pieces.weight.mean(dim=0)
+            components = torch.linalg.svd(pieces, full_matrices=False)[0][:, : table.shape[1]]
+            table[:-1, : components.shape[1]] = components * (0.3 / components.std())
     return tagger
 
 
@@ -45,7 +49,7 @@ def _reads_alike(old: Featurizer, new: Featurizer) -> bool:
     return pieces[0] == pieces[1] and old.columns == new.columns
 
 
-def _inherit(tagger: Tagger, featurizer: Featurizer, start: ModelFile) -> None:
+def _inherited(tagger: Tagger, featurizer: Featurizer, start: ModelFile) -> dict[str, Tensor]:
     old = import_tagger(start)
     weights, own = old.state_dict(), tagger.state_dict()
     for column, ngrams in featurizer.ngrams.items():
@@ -56,5 +60,4 @@ def _inherit(tagger: Tagger, featurizer: Featurizer, start: ModelFile) -> None:
     if tagger.settings.upper_at == "candidates" != old.settings.upper_at:
         # The head now corrects the linear one, where it used to answer alone.
         weights |= {name: torch.zeros_like(own[name]) for name in ("head.weight", "head.bias")}
-    fitting = {name: w for name, w in weights.items() if name in own and own[name].shape == w.shape}
-    tagger.load_state_dict(fitting, strict=False)
+    return {name: w for name, w in weights.items() if name in own and own[name].shape == w.shape}

@@ -1,5 +1,6 @@
 """Teach the two students what the teacher knows, from its labels and its hints."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +25,10 @@ from .start import start_tagger
 
 _EMBEDDING_RATE = 3
 """As a multiple of the learning rate of the other weights."""
+_REMOVED_SHARE = 0.07
+"""Of the tokens."""
+_FORGETTING, _FORGETTING_STEPS = 0.7, 10
+"""N-gram embeddings shrink at this rate an epoch. Weight decay hardly ever reaches a rare one."""
 
 
 def distil_transformer(
@@ -36,16 +41,18 @@ def distil_transformer(
 
 
 class _HintedTagger(nn.Module):
-    """Both LSTM levels must also predict the teacher's states."""
+    """Where a batch has hints, both LSTM levels must also predict them."""
 
     def __init__(self, tagger: Tagger, hint_width: int, hint_weight: float) -> None:
         super().__init__()
         self.tagger, self.hint_weight = tagger, hint_weight
-        self.low = nn.Linear(2 * tagger.settings.lstm_width, hint_width)
-        self.high = nn.Linear(tagger.head.in_features, hint_width)
+        if hint_width:
+            self.low = nn.Linear(2 * tagger.settings.lstm_width, hint_width)
+            self.high = nn.Linear(tagger.head.in_features, hint_width)
 
     def forward(self, batch: Batch) -> Tensor:
-        low = self.tagger.low_level(batch.features, batch.lengths)
+        features = self.tagger.embeddings.remove_some(batch.features, _REMOVED_SHARE)
+        low = self.tagger.low_level(features, batch.lengths)
         high = self.tagger.high_level(low)
         loss = label_loss(self.tagger, self.tagger.emit(low, high), batch)
         if low.emissions is not None:  # this head chooses the candidates, so it must be right alone
@@ -89,11 +96,20 @@ def distil_tagger(
     settings, earlier = replace(settings, unit="subwords"), ModelFile.load(start) if start else None
     featurizer = _with_ngrams(pieces.words, settings, corpus, labels)
     tagger = start_tagger(settings, featurizer, teacher, earlier)
-    data = tagger_lessons(corpus, labels, featurizer, n_epochs)
+    data = tagger_lessons(corpus, labels, featurizer, n_epochs=n_epochs, hinted=hint_weight > 0)
     hint_width = max(batch.hints.shape[2] for batch in data)
     objective = _HintedTagger(tagger, hint_width, hint_weight).to(DEVICE).train()
     tables = {"params": tagger.embeddings.parameters(), "lr": _EMBEDDING_RATE * learn_rate}
     others = {"params": [p for n, p in objective.named_parameters() if ".embeddings." not in n]}
     optimizer = Rowwise([tables, others], lr=learn_rate, betas=(0.9, 0.99), decay=0.02)
-    train(objective, optimizer, data, output.with_suffix(".checkpoint"))
+
+    @torch.no_grad()
+    def forget(step: int) -> None:
+        if step % _FORGETTING_STEPS == 0:
+            share = _FORGETTING_STEPS * n_epochs / len(data) * (1 - step / len(data))
+            for column in featurizer.ngrams:
+                table = tagger.embeddings.tables[featurizer.columns.index(column)]
+                table.get_parameter("weight").mul_(math.exp(-_FORGETTING * share))
+
+    train(objective, optimizer, data, output.with_suffix(".checkpoint"), before_update=forget)
     export_tagger(tagger, describe(tagger, featurizer)).save(output)
