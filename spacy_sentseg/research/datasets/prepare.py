@@ -18,6 +18,8 @@ TRAIN, DEV = "train.jsonl", "dev.jsonl"
 """Gold sentences, joined with one space."""
 NATIVE, NATIVE_DEV = "native.jsonl", "native_dev.jsonl"
 """Model-labelled text that has its own spacing and line breaks."""
+MANUALS_DEV = "manuals_dev.jsonl"
+"""The paragraphs of software manuals that their low weight leaves out of training."""
 SHORT, RAW = "short.jsonl", "raw.jsonl.gz"
 
 
@@ -40,14 +42,17 @@ def prepare_labelled(data: Path, corpus: Path, weights: Mapping[str, float]) -> 
     gold += load("ud_thai_tud", open_data.tud)
     if not gold:
         raise ValueError(f"{data} holds no gold sentences: run `sentseg fetch` first")
-    train = [p for p in gold if not open_data.is_held_out(p)] + load("msdocs", open_data.msdocs)
+    manuals = load("msdocs", open_data.msdocs)
+    train = _weighted([p for p in gold if not open_data.is_held_out(p)] + manuals, weights)
+    learned = {passage.text for passage in train}
     native = load("native", open_data.native) + load("written", open_data.written)
     short = load("short_sentences", open_data.short_sentences)
-    write_jsonl(_weighted(train, weights), corpus / TRAIN)
+    write_jsonl(train, corpus / TRAIN)
     write_jsonl(_weighted(native, weights), corpus / NATIVE)
     write_jsonl((p for p in short if not open_data.is_held_out(p)), corpus / SHORT)
     write_jsonl(filter(open_data.is_held_out, gold), corpus / DEV)
     write_jsonl(_native_part(data, "dev"), corpus / NATIVE_DEV)
+    write_jsonl((p for p in manuals if p.text not in learned), corpus / MANUALS_DEV)
 
 
 def _native_part(data: Path, part: str) -> Iterable[Passage]:
@@ -73,5 +78,6 @@ def labelled_text(corpus: Path, rng: Random) -> list[Passage]:
 
 
 def development_sets(corpus: Path) -> list[list[Passage]]:
-    """The held-out gold documents and, if there is one, the native development set."""
-    return [passages for name in (DEV, NATIVE_DEV) if (passages := list(read(corpus / name)))]
+    """The held-out gold documents and, if there are any, held-out native text and manuals."""
+    names = (DEV, NATIVE_DEV, MANUALS_DEV)
+    return [passages for name in names if (passages := list(read(corpus / name)))]
