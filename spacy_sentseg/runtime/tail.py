@@ -11,7 +11,7 @@ from ..text.clean import BREAK
 from .engine import Scores
 from .text_scorer import TextScorer
 
-CONTEXT = 192
+CONTEXT = 128
 """Visible characters that are read before the places that are still to be judged."""
 _MAX_OPENER = 64
 
