@@ -35,9 +35,9 @@ vars:
   student_epochs: 1
   student_frozen: 2
   pruned_weights: 34000000
-  student_characters: 18000000
+  student_characters: 36000000
   # These suit a network that has learned already. From scratch, try 18, 0.003 and 1.
-  fast_epochs: 1
+  fast_epochs: 3
   fast_learn_rate: 0.002
   fast_hint_weight: 0
   fast_steps: 600
@@ -174,6 +174,12 @@ commands:
     deps: ["${vars.work}/teacher-labels"]
     outputs: ["${vars.work}/accurate.pt"]
 
+  - name: release-accurate
+    help: Quantize it, and choose its threshold
+    script: ["${vars.release} ${vars.work}/accurate.pt ${vars.models}/accurate.sentseg"]
+    deps: ["${vars.work}/accurate.pt"]
+    outputs: ["${vars.models}/accurate.sentseg"]
+
   - name: label-more
     help: Label more raw text with that student, which is far faster than the teacher
     script:
@@ -182,12 +188,6 @@ commands:
         --characters ${vars.student_characters}
     deps: ["${vars.labeller}"]
     outputs: ["${vars.work}/labels"]
-
-  - name: release-accurate
-    help: Quantize it, and choose its threshold
-    script: ["${vars.release} ${vars.work}/accurate.pt ${vars.models}/accurate.sentseg"]
-    deps: ["${vars.work}/accurate.pt"]
-    outputs: ["${vars.models}/accurate.sentseg"]
 
   - name: distil-fast
     help: Teach the fast network those labels and the accurate model's hidden states

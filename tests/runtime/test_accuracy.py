@@ -13,9 +13,9 @@ from spacy_sentseg.evaluation.scoring import score
 @pytest.mark.parametrize(
     ("model", "rewrite", "floor"),
     [
-        ("fast", None, 0.755),
-        ("fast", without_spaces, 0.585),
-        ("fast", with_spaced_words, 0.61),
+        ("fast", None, 0.76),
+        ("fast", without_spaces, 0.605),
+        ("fast", with_spaced_words, 0.625),
         ("accurate", None, 0.86),
         ("accurate", without_spaces, 0.69),
         ("accurate", with_spaced_words, 0.7),
