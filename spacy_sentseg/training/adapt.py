@@ -120,7 +120,7 @@ def _fit(
     objective = Objective(network, _REMOVED_SHARE).to(DEVICE).train()
     optimizer = Rowwise(objective.parameters(), lr=2e-3, betas=(0.9, 0.99))
 
-    def learn_unlabelled(_: int) -> None:
+    def learn_unlabelled() -> None:
         if raw:
             objective(next(raw).to(DEVICE), _CROSS_VIEW).backward()
             optimizer.step_unlabelled(_CROSS_VIEW.weight)
@@ -148,10 +148,11 @@ def _restrained(
     It tries all of it, and then finds the share by bisection.
     """
     old, best = _cuts(model, watched), model
-    share, low, high = 1.0, 0.0, 1.0
+    blend, share, low, high = network, 1.0, 0.0, 1.0
     for _ in range(_N_TRIALS):
-        blend = deepcopy(network)
-        move_back(blend, start, 1 - share)
+        if share < 1:
+            blend = deepcopy(network)
+            move_back(blend, start, 1 - share)
         if isinstance(blend, Transformer):
             adapted = replace(model, graph=quantize(blend, sample))
         else:

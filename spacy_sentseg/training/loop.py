@@ -42,7 +42,7 @@ def train(
     data: Sequence[Batch],
     checkpoint: Path | None = None,
     track: Track = iter,
-    before_update: Callable[[int], None] = lambda _: None,
+    before_update: Callable[[], None] = lambda: None,
 ) -> None:
     """One pass over `data`, with a short warm-up and a linear decay of the learning rates.
 
@@ -65,7 +65,7 @@ def train(
 
     saved, losses = time.monotonic(), []
     for step in track(range(schedule.last_epoch, len(data))):
-        before_update(step)
+        before_update()
         loss = objective(data[step].to(DEVICE))
         loss.backward()
         dense = [p for p in learning if p.grad is not None and not p.grad.is_sparse]

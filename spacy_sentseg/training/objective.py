@@ -1,10 +1,11 @@
-"""What the paper's network minimises on a batch."""
+"""What the networks minimise on a batch."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ..network.cvt import AuxiliaryViews, CrossViewSettings
 from ..network.layers import length_mask
@@ -19,6 +20,18 @@ def label_loss(tagger: Tagger, emissions: Tensor, batch: Batch) -> Tensor:
     else:
         distributions = (targets == torch.arange(n_tags, device=targets.device)).to(targets.dtype)
     return tagger.crf.loss(emissions, distributions, length_mask(emissions, batch.lengths))
+
+
+def token_loss(emissions: Tensor, batch: Batch) -> Tensor:
+    """The cross-entropy of two tags, summed over the labelled tokens.
+
+    Nobody asks about a window's first token, and as a label it would teach only that.
+    """
+    odds, targets = emissions[:, 1:].float().diff()[:, :, 0], batch.targets[:, 1:]
+    known = (targets != UNKNOWN).float()
+    return functional.binary_cross_entropy_with_logits(
+        odds, targets * known, known, reduction="sum"
+    )
 
 
 @contextmanager

@@ -12,6 +12,7 @@ class Rowwise(torch.optim.Optimizer):
     """AdaGrad, or Adam when given `betas`.
 
     `l2` is added to the gradient, as in the paper; `decay` shrinks the weights, as in AdamW.
+    Both reach only the rows that were used. `forgetting` is a decay that reaches every row.
     `clip` bounds the norm of each parameter's gradient, as in Thinc.
     """
 
@@ -24,10 +25,13 @@ class Rowwise(torch.optim.Optimizer):
         eps: float = 1e-8,
         l2: float = 0.0,
         decay: float = 0.0,
+        forgetting: float = 0.0,
         clip: float = 0.0,
     ) -> None:
-        settings = {"lr": lr, "betas": betas, "eps": eps, "l2": l2, "decay": decay, "clip": clip}
-        super().__init__(parameters, settings)
+        penalties = {"l2": l2, "decay": decay, "forgetting": forgetting}
+        settings = {"lr": lr, "betas": betas, "eps": eps, "clip": clip}
+        super().__init__(parameters, settings | penalties)
+        self._no_penalties = dict.fromkeys(penalties, 0.0)
         self._unlabelled_state: dict[Tensor, Any] = defaultdict(dict)
 
     def step(self, closure: Any = None) -> Any:
@@ -38,7 +42,7 @@ class Rowwise(torch.optim.Optimizer):
 
         It keeps its own record of past gradients, so the labelled steps stay as long as they were.
         """
-        groups = [g | {"lr": share * g["lr"], "l2": 0, "decay": 0} for g in self.param_groups]
+        groups = [g | self._no_penalties | {"lr": share * g["lr"]} for g in self.param_groups]
         self._step_all(groups, self._unlabelled_state)
 
     @torch.no_grad()
@@ -52,6 +56,8 @@ class Rowwise(torch.optim.Optimizer):
         if not state:
             state.update(count=0, mean=torch.zeros_like(weights), square=torch.zeros_like(weights))
         state["count"] += 1
+        if group["forgetting"]:
+            weights.mul_(1 - group["lr"] * group["forgetting"])
         whole = [weights, state["mean"], state["square"]]
         if not gradient.is_sparse:
             _update(gradient, *whole, count=state["count"], group=group)

@@ -10,8 +10,9 @@ from torch.nn import functional
 from ..network.layers import length_mask
 from ..network.low_rank import low_rank
 from ..network.transformer import Transformer
-from .batches import DEVICE, UNKNOWN, Batch, mixed_precision, product_type
+from .batches import DEVICE, Batch, mixed_precision, product_type
 from .loop import Track, train
+from .objective import token_loss
 
 _HINT_WEIGHT = 0.05
 _HEAD_RATE = 6e-4
@@ -52,12 +53,7 @@ class _Objective(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         with mixed_precision():
             layers = self.network.encode(batch.features, batch.lengths)
-        # Nobody asks about a window's first token, and as a label it would teach only that.
-        emissions, targets = self.network.head(layers[-1])[:, 1:], batch.targets[:, 1:]
-        known = targets != UNKNOWN
-        loss = functional.binary_cross_entropy_with_logits(
-            (emissions[..., 1] - emissions[..., 0])[known], targets[known], reduction="sum"
-        )
+        loss = token_loss(self.network.head(layers[-1]), batch)
         if batch.hints.shape[2]:
             predicted = self.hint_head(hint_layer(layers))
             loss = loss + _HINT_WEIGHT * hint_loss(predicted, batch.hints, batch.lengths)

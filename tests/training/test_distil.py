@@ -8,7 +8,6 @@ import torch
 from spacy_sentseg.corpora import Passage
 from spacy_sentseg.network.settings import NetworkSettings
 from spacy_sentseg.network.tagger import Tagger
-from spacy_sentseg.network.transformer import Transformer, TransformerSettings
 from spacy_sentseg.research.distil.start import start_tagger
 from spacy_sentseg.runtime.model_file import ModelFile
 from spacy_sentseg.training.batches import fit_featurizer
@@ -24,9 +23,7 @@ def fast():
 def started(fast, passages, **changes):
     settings = replace(NetworkSettings.from_dict(fast.settings), min_ngram_count=1, **changes)
     featurizer = fit_featurizer(passages, settings, fast.featurizer.words)
-    shape = {"width": 8, "head_width": 8, "n_heads": (1,), "hidden_widths": (8,)}
-    teacher = Transformer(TransformerSettings(n_pieces=len(featurizer.words), **shape))
-    return start_tagger(settings, featurizer, teacher, fast), featurizer
+    return start_tagger(settings, featurizer, "accurate", fast), featurizer
 
 
 def emissions(tagger, featurizer, text):

@@ -35,6 +35,16 @@ def test_used_rows_move_as_in_torch_and_others_stay(ours, reference):
     assert torch.equal(sparse[[0, 2, 4]], start[[0, 2, 4]])
 
 
+def test_forgetting_reaches_the_unused_rows_but_not_in_unlabelled_steps():
+    start, after = after_steps(lambda p: Rowwise(p, lr=0.1, forgetting=2), sparse=True)
+    assert torch.allclose(after[[0, 2, 4]], start[[0, 2, 4]] * 0.8**4)
+
+    table = torch.nn.Embedding.from_pretrained(start.clone(), freeze=False, sparse=True)
+    table(torch.tensor([1])).sum().backward()
+    Rowwise(table.parameters(), lr=0.1, forgetting=2).step_unlabelled(1.0)
+    assert torch.equal(table.weight[0], start[0])
+
+
 def test_adagrad_for_thincs_own_weights():
     optimizer, weights = make_adagrad(0.5, L2=0.0), np.zeros(1, dtype="f")
     for gradient in (3.0, 4.0):

@@ -44,6 +44,16 @@ def save_transformer(network: Transformer, featurizer: Featurizer, path: Path) -
         torch.save({**state, "subwords": featurizer.words.model}, file)
 
 
+def load_subwords(path: str | Path) -> Subwords:
+    """What a transformer reads, without the cost of its weights."""
+    if Path(path).suffix == ".pt":
+        return Subwords(torch.load(path, "cpu", weights_only=True, mmap=True)["subwords"])
+    words = ModelFile.load(path).featurizer.words
+    if not isinstance(words, Subwords):
+        raise ValueError(f"{path} reads no subwords: name a transformer, such as accurate")
+    return words
+
+
 def load_transformer(path: str | Path) -> tuple[Transformer, Featurizer]:
     """A working copy (.pt), or a released model, whose integers turn back into floats."""
     if Path(path).suffix != ".pt":

@@ -1,25 +1,26 @@
 """The weights with which a new network for `fast` begins."""
 
 import logging
+from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from ...network.settings import NetworkSettings
 from ...network.tagger import Tagger
-from ...network.transformer import Transformer
 from ...runtime.model_file import ModelFile
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
 from ...training.batches import DEVICE
 from ...training.export import import_tagger
+from .finetune import load_transformer
 
 logger = logging.getLogger(__name__)
 
 
 @torch.no_grad()
 def start_tagger(
-    settings: NetworkSettings, featurizer: Featurizer, teacher: Transformer, start: ModelFile | None
+    settings: NetworkSettings, featurizer: Featurizer, teacher: Path, start: ModelFile | None
 ) -> Tagger:
     """It takes each weight of `start` that has the right shape.
 
@@ -38,7 +39,8 @@ def start_tagger(
         if name not in weights and column.order > 1:
             table.zero_()
         elif name not in weights and column.channel == "word":
-            pieces = teacher.pieces.weight - teacher.pieces.weight.mean(dim=0)
+            pieces = load_transformer(teacher)[0].pieces.weight
+            pieces = pieces - pieces.mean(dim=0)
             components = torch.linalg.svd(pieces, full_matrices=False)[0][:, : table.shape[1]]
             table[:-1, : components.shape[1]] = components * (0.3 / components.std())
     return tagger

@@ -1,25 +1,23 @@
 """Teach the two students what the teacher knows, from its labels and its hints."""
 
-import math
 from dataclasses import replace
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ...network.settings import NetworkSettings
 from ...network.tagger import Tagger
 from ...runtime.model_file import ModelFile
 from ...text.features import Featurizer
 from ...text.subwords import Subwords
-from ...training.batches import DEVICE, UNKNOWN, Batch, fit_featurizer
+from ...training.batches import DEVICE, Batch, fit_featurizer
 from ...training.export import describe, export_tagger
 from ...training.loop import train
-from ...training.objective import label_loss
+from ...training.objective import label_loss, token_loss
 from ...training.rowwise import Rowwise
 from ...training.transformer_tuning import hint_loss
-from .finetune import finetune, load_transformer
+from .finetune import finetune, load_subwords, load_transformer
 from .lessons import counted_text, tagger_lessons, transformer_lessons
 from .start import start_tagger
 
@@ -27,7 +25,7 @@ _EMBEDDING_RATE = 3
 """As a multiple of the learning rate of the other weights."""
 _REMOVED_SHARE = 0.07
 """Of the tokens."""
-_FORGETTING, _FORGETTING_STEPS = 0.7, 10
+_FORGETTING = 0.7
 """N-gram embeddings shrink at this rate an epoch. Weight decay hardly ever reaches a rare one."""
 
 
@@ -56,11 +54,7 @@ class _HintedTagger(nn.Module):
         high = self.tagger.high_level(low)
         loss = label_loss(self.tagger, self.tagger.emit(low, high), batch)
         if low.emissions is not None:  # this head chooses the candidates, so it must be right alone
-            odds, targets = low.emissions[:, 1:].diff()[:, :, 0], batch.targets[:, 1:]
-            known = (targets != UNKNOWN).float()
-            loss = loss + functional.binary_cross_entropy_with_logits(
-                odds, targets * known, known, reduction="sum"
-            )
+            loss = loss + token_loss(low.emissions, batch)
         if batch.hints.shape[2]:
             hints = batch.hints.float()
             below = hint_loss(self.low(low.recurrent), hints, batch.lengths)
@@ -77,6 +71,17 @@ def _with_ngrams(
     return replace(featurizer, ngrams=ngrams)
 
 
+def _optimizer(objective: _HintedTagger, learn_rate: float, n_steps_an_epoch: float) -> Rowwise:
+    embeddings, rate = objective.tagger.embeddings, _EMBEDDING_RATE * learn_rate
+    forgetting = _FORGETTING / (rate * n_steps_an_epoch)
+    tables = [
+        {"params": table.parameters(), "lr": rate, "forgetting": forgetting * (column.order > 1)}
+        for column, table in zip(embeddings.columns, embeddings.tables, strict=True)
+    ]
+    others = {"params": [p for n, p in objective.named_parameters() if ".embeddings." not in n]}
+    return Rowwise([*tables, others], lr=learn_rate, betas=(0.9, 0.99), decay=0.02)
+
+
 def distil_tagger(
     settings: NetworkSettings,
     corpus: Path,
@@ -91,25 +96,12 @@ def distil_tagger(
 ) -> None:
     """The paper's network on the teacher's subwords, ready for `spacy train` to go on with."""
     torch.manual_seed(0)
-    teacher, pieces = load_transformer(transformer)
-    assert isinstance(pieces.words, Subwords)
     settings, earlier = replace(settings, unit="subwords"), ModelFile.load(start) if start else None
-    featurizer = _with_ngrams(pieces.words, settings, corpus, labels)
-    tagger = start_tagger(settings, featurizer, teacher, earlier)
+    featurizer = _with_ngrams(load_subwords(transformer), settings, corpus, labels)
+    tagger = start_tagger(settings, featurizer, transformer, earlier)
     data = tagger_lessons(corpus, labels, featurizer, n_epochs=n_epochs, hinted=hint_weight > 0)
     hint_width = max(batch.hints.shape[2] for batch in data)
     objective = _HintedTagger(tagger, hint_width, hint_weight).to(DEVICE).train()
-    tables = {"params": tagger.embeddings.parameters(), "lr": _EMBEDDING_RATE * learn_rate}
-    others = {"params": [p for n, p in objective.named_parameters() if ".embeddings." not in n]}
-    optimizer = Rowwise([tables, others], lr=learn_rate, betas=(0.9, 0.99), decay=0.02)
-
-    @torch.no_grad()
-    def forget(step: int) -> None:
-        if step % _FORGETTING_STEPS == 0:
-            share = _FORGETTING_STEPS * n_epochs / len(data) * (1 - step / len(data))
-            for column in featurizer.ngrams:
-                table = tagger.embeddings.tables[featurizer.columns.index(column)]
-                table.get_parameter("weight").mul_(math.exp(-_FORGETTING * share))
-
-    train(objective, optimizer, data, output.with_suffix(".checkpoint"), before_update=forget)
+    optimizer = _optimizer(objective, learn_rate, len(data) / n_epochs)
+    train(objective, optimizer, data, output.with_suffix(".checkpoint"))
     export_tagger(tagger, describe(tagger, featurizer)).save(output)

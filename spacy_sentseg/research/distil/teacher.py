@@ -8,10 +8,9 @@ import torch
 
 from ...corpora import read
 from ...text.features import Featurizer
-from ...text.subwords import Subwords
 from ...training.batches import make_batches
 from ..datasets.prepare import RAW, labelled_text
-from .finetune import finetune, load_transformer
+from .finetune import finetune, load_subwords
 from .xlmr import load_xlmr
 
 N_PIECES = 8000
@@ -32,9 +31,7 @@ def train_teacher(
     """It reads the pieces that `student` reads. Without one, the raw text chooses them."""
     rng = Random(0)
     torch.manual_seed(0)
-    pieces = student and load_transformer(student)[1].words
-    raw = (passage.text for passage in read(corpus / RAW))
-    vocabulary = pieces if isinstance(pieces, Subwords) else raw
+    vocabulary = load_subwords(student) if student else (p.text for p in read(corpus / RAW))
     network, subwords = load_xlmr(base, vocabulary, n_pieces=N_PIECES, n_layers=n_layers)
     featurizer = Featurizer("subwords", subwords)
     data = [
