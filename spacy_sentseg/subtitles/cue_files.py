@@ -113,10 +113,11 @@ def _stray_line(
 ) -> tuple[int, str] | None:
     """The first line of a block that has lost its timing line. SRT's text may hold blank lines."""
     has_text, after_blank = False, False
-    for number, line in body:
+    for (number, line), (_, below) in pairwise([*body, (0, "")]):
         if line.strip():
-            opens_block = has_text and after_blank
-            if is_first or (opens_block and (format == "vtt" or _follows(line, counter))):
+            is_name = format == "vtt" or _follows(line, counter)
+            is_name = is_name or (_is_counter(line) and bool(below.strip()))
+            if is_first or (has_text and after_blank and is_name):
                 return number, line
             has_text = True
         after_blank = not line.strip()

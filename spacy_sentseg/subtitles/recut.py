@@ -32,7 +32,7 @@ class CueLimits:
 def recut(track: Track, segmenter: Segmenter, limits: CueLimits) -> Track:
     """The same text in new cues. The letters of `track` are given their times."""
     old = unroll(sorted((cue for cue in track.cues if cue.lines), key=lambda cue: cue.start))
-    time_letters(old)
+    time_letters(old, limits.duration)
     new = [
         cue
         for turn in join_turns(old, segmenter, limits.pause)
@@ -97,7 +97,7 @@ class _Speech:
         return visible_width(self._part(first, last))
 
     def _duration(self, first: int, last: int) -> float:
-        return self._ends[last - 1] - self._starts[first]
+        return round(self._ends[last - 1] - self._starts[first])
 
     def _cuts(self, first: int, last: int, width: float) -> dict[int, float]:
         """Where the segmenter cuts two or more words into parts so wide, and each cut's chance."""

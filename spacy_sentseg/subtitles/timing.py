@@ -11,7 +11,7 @@ _FASTEST_LETTER, _SLOWEST_LETTER = 40, 250
 """The milliseconds that a letter takes to say."""
 
 
-def time_letters(cues: list[Cue]) -> None:
+def time_letters(cues: list[Cue], max_duration: int) -> None:
     """Times never go back. A cue that overlaps the next ends early, but keeps time to be said."""
     free = 0.0
     spoken = [[x for line in cue.lines for x in line if x.character != " "] for cue in cues]
@@ -23,26 +23,29 @@ def time_letters(cues: list[Cue]) -> None:
             share = len(letters) / (len(letters) + len(spoken[index + 1]))
             fair = start + share * (max(end, after.end) - start)
             end = max(after.start, min(needed, fair, end))
-        _spread(letters, start, end)
+        _spread(letters, start, end, max_duration)
         free = end
 
 
-def _spread(letters: list[Letter], start: float, end: float) -> None:
-    """Share the time between each two known times evenly among the letters there."""
+def _spread(letters: list[Letter], start: float, end: float, max_duration: int) -> None:
+    """Share the time between each two known times evenly among the letters there.
+
+    Time that is too long for them ends in silence. A cue with no word times may fill one new cue.
+    """
     known = [(0, start, False)]
     for index, letter in enumerate(letters):
         for position, time in ((index, letter.start), (index + 1, letter.end)):
             if time is not None:
                 known.append((position, min(max(time, known[-1][1]), end), position > index))
-    has_word_times = len(known) > 1
+    least = 0 if len(known) > 1 else max_duration
     for (first, begin, _), (last, finish, ends_word) in pairwise(
         [*known, (len(letters), end, False)]
     ):
-        step = (finish - begin) / max(1, last - first)
-        if has_word_times and not ends_word:  # the rest, until the next word, is silence
-            step = min(step, _SLOWEST_LETTER)
+        time, count = finish - begin, last - first
+        if not ends_word:
+            time = min(time, max(least, _SLOWEST_LETTER * count))
         for n, letter in enumerate(letters[first:last]):
-            letter.start, letter.end = begin + n * step, begin + (n + 1) * step
+            letter.start, letter.end = begin + time * n / count, begin + time * (n + 1) / count
 
 
 def settle(cues: list[Cue], max_duration: int, max_pause: int) -> list[Cue]:

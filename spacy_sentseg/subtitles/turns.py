@@ -1,6 +1,7 @@
 """Join the lines of cues into running text, one for each speaker's turn."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -9,7 +10,11 @@ from ..runtime.segmenter import Segmenter
 from .cues import Cue, Letter, Line, text_of, tidy_lines
 from .word_breaks import INSIDE_SYLLABLE, SPEAKER_MARK, word_starts
 
-_NEW_SPEAKER = re.compile(rf"{SPEAKER_MARK}|[♪♫]|[^\s\d:]{{1,20}}: |\[[^\]]{{1,30}}\]:")
+_NEW_SPEAKER = re.compile(rf"{SPEAKER_MARK}|[♪♫]|\[[^\]]{{1,30}}\]:")
+_NAME = re.compile(r"(?=[^:]{1,40}:)[^\s\d:][^\s:]{0,19}(?: [^\s:]{1,20}){0,2}:(?= |$)")
+_DIALOGUE = re.compile(rf"(?!>){SPEAKER_MARK}")
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_WORD_REACH = 20
 _SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|[♪♫].*")
 _SYLLABLE = re.compile(INSIDE_SYLLABLE)
 _TRAILING_MARK = re.compile(r"[,?!%)”]|\.(?!\.)")
@@ -30,19 +35,34 @@ class Turn:
     seams: list[int] = field(default_factory=list)
     """Where two lines met between Thai letters, so that only the meaning tells of a space."""
 
-    def add(self, line: Line, max_pause: int) -> None:
+    def add(self, line: Line) -> None:
         if self.letters:
             last = self.letters[-1]
             joint = last.character + text_of(line[:2])
             if not _THAI_PAIR.match(joint):
-                has_space = not _TRAILING_MARK.match(joint, 1)
-            elif _SYLLABLE.match(joint, 1):
-                has_space = False
-            elif not (has_space := (line[0].start or 0) - (last.end or 0) > max_pause):
+                if not _TRAILING_MARK.match(joint, 1):
+                    self.letters.append(_space(last, line[0]))
+            elif not self._parts_syllable(line):
                 self.seams.append(len(self.letters))
-            if has_space:
-                self.letters.append(_space(last, line[0]))
         self.letters += line
+
+    def _parts_syllable(self, line: Line) -> bool:
+        joint = self.letters[-1].character + line[0].character
+        return bool(_THAI_PAIR.match(joint) and _SYLLABLE.match(joint, 1))
+
+    def parts_word(self, line: Line) -> bool:
+        """Whether a Thai word runs from the end of the turn into this line."""
+        before = text_of(self.letters[-_WORD_REACH:])
+        text = before + text_of(line[:_WORD_REACH])
+        return bool(_THAI_PAIR.match(text, len(before) - 1)) and len(before) not in word_starts(
+            text
+        )
+
+    def pause_before(self, line: Line) -> float:
+        """Recognisers may put a silence inside a syllable, and that does not count."""
+        if self._parts_syllable(line):
+            return 0
+        return (line[0].start or 0) - (self.letters[-1].end or 0)
 
     def add_spaces(self, offsets: list[int]) -> None:
         old, self.letters = self.letters, []
@@ -85,23 +105,43 @@ def _judge_seams(turn: Turn, segmenter: Segmenter) -> list[tuple[int, bool, bool
 
 
 def _turns(cues: list[Cue], max_pause: int) -> Iterator[Turn]:
-    """A sound in brackets, or a cue within another's time, stands alone."""
-    turn, last_voice, closed, last_end = Turn(""), "", True, 0.0
-    for cue in cues:
-        interrupts = cue.start < cue.end <= last_end
+    """A sound in brackets, a dialogue of dashes, or a cue within another's time, stands alone."""
+    lines = [[(*found, _shown(found[1])) for found in _voiced_lines(cue)] for cue in cues]
+    names = Counter(name[0] for own in lines for *_, text in own if (name := _NAME.match(text)))
+    turn, last_voice, closed, previous = Turn(""), "", True, Cue(0, 0, [])
+    for cue, own in zip(cues, lines, strict=True):
+        interrupts = _interrupts(cue, previous)
         closed = closed or interrupts or cue.placement != turn.placement
-        for voice, line in _voiced_lines(cue):
-            text = text_of(line)
+        for voice, line, text in own:
             is_sound = _SOUND.fullmatch(text) is not None
-            if closed or is_sound or voice != last_voice or _NEW_SPEAKER.match(text):
+            name = _NAME.match(text)
+            if (
+                closed
+                or is_sound
+                or voice != last_voice
+                or _NEW_SPEAKER.match(text)
+                or turn.pause_before(line) > max_pause
+                or (name and (names[name[0]] > 1 or not turn.parts_word(line)))
+            ):
                 if turn.letters:
                     yield turn
                 turn = Turn(cue.placement)
-            turn.add(line, max_pause)
+            turn.add(line)
             last_voice, closed = voice, is_sound
-        closed, last_end = closed or interrupts, cue.end
+        is_dialogue = sum(_DIALOGUE.match(text) is not None for *_, text in own) > 1
+        closed, previous = closed or interrupts or is_dialogue, cue
     if turn.letters:
         yield turn
+
+
+def _interrupts(cue: Cue, previous: Cue) -> bool:
+    """One that starts later and ends with the cue before goes on from it."""
+    same_time = (cue.start, cue.end) == (previous.start, previous.end)
+    return cue.start < cue.end and (cue.end < previous.end or same_time)
+
+
+def _shown(line: Line) -> str:
+    return _INVISIBLE.sub("", text_of(line)).strip()
 
 
 def _voiced_lines(cue: Cue) -> Iterator[tuple[str, Line]]:

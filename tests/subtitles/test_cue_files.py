@@ -71,6 +71,7 @@ def test_a_broken_timing_line_is_named(bench, timing, header):
     ("content", "message"),
     [
         (SRT.replace(f"{SECOND}\n", ""), 'line 6: "2" has no timing line'),
+        (SRT + "\n7\nลาก่อน\n", 'line 10: "7" has no timing line'),
         (SRT + "\n3\n", 'line 10: "3" has no timing line'),
         (VTT.replace("00:05.000 --> 00:06.000\n", ""), 'line 14: "2" has no timing line'),
         (SRT.replace(":06,", ":04,"), "line 7: the cue ends at 00:00:04,000, before it starts"),

@@ -81,6 +81,13 @@ def test_a_sentence_that_fits_two_lines_is_one_cue(bench):
         [(0, 1000, "ดี"), (9000, 10000, "ใจ")],
         [(0, 1000, "- ไป"), (1000, 2000, "- มา"), (2000, 3000, ">> กิน"), (3000, 4000, "แม่: นอน")],
         [(0, 1000, "ไป"), (1000, 2000, "[ดนตรี]"), (2000, 3000, "มา")],
+        [(0, 1000, "ไป"), (1000, 2000, "\u200e[ดนตรี]"), (2000, 3000, "มา")],
+        [(0, 1000, "\u200e- ไป"), (1000, 2000, "\u200e- มา")],
+        [(0, 1000, "SPEAKER_00: เราจะคุยเรื่อง"), (1000, 2000, "SPEAKER_01: งบประมาณ")],
+        [(0, 1000, "ผู้พูด 1: เราจะคุยเรื่อง"), (1000, 2000, "ผู้พูด 2: งบประมาณ")],
+        [(0, 1000, "ครู ภาษาไทย: ส่งงาน"), (1000, 2000, "หัวหน้า ห้อง: วันนี้")],
+        [(0, 1000, "แม่: ขอบใจนะคุณ"), (1000, 2000, "แม่: กินข้าว")],
+        [(0, 2000, "ฉันไม่ไป"), (30000, 32000, "!!!"), (50000, 51000, "ๆ")],
     ],
 )
 def test_silences_speakers_and_sounds_part_cues(bench, cues):
@@ -101,6 +108,27 @@ def test_overlapping_and_instant_cues_get_time_of_their_own(bench, given_times, 
     text = "- we all went over to the school"
     cues = bench.cues(bench.srt(*((start, end, text) for start, end in given_times)))
     assert cues == [(start, end, text) for start, end in expected]
+
+
+@pytest.mark.parametrize("text", ["ขอบคุณที่รับชมครับ", "[เสียงดนตรีบรรเลง]"])
+def test_a_few_words_in_a_long_cue_stay_together_and_leave_early(bench, text):
+    assert bench.cues(bench.srt((0, 30000, text))) == [(0, 7000, text)]
+
+
+@pytest.mark.parametrize(
+    "cues",
+    [
+        [(0, 2000, "สิ่งที่สำ"), (2000, 4000, "คัญคือ: การนอน")],
+        [(0, 4000, "ฉันถึงโรงเรี"), (2000, 4000, "ยนแล้วค่ะ")],
+    ],
+)
+def test_a_broken_word_is_no_new_speaker(bench, cues):
+    assert bench.cues(bench.srt(*cues)) == [(0, 4000, "".join(texts(cues)))]
+
+
+def test_a_dialogue_ends_with_its_cue(bench):
+    srt = bench.srt((0, 3000, "- กินข้าวหรือยัง\n- ยังเลย"), (3000, 5000, "ไปกินด้วยกัน"))
+    assert texts(bench.cues(srt)) == ["- กินข้าวหรือยัง", "- ยังเลย", "ไปกินด้วยกัน"]
 
 
 def test_a_very_brief_sentence_joins_its_neighbour(bench):
