@@ -17,9 +17,15 @@ _LINK_TEXT = r"((?:[^\[\]\n]|\n(?![ \t]*+\n))*+)"
 _IMAGE = re.compile(rf"(!\[){_LINK_TEXT}\]{_TARGET}")
 _LINK = re.compile(rf"(\[){_LINK_TEXT}\](?:{_TARGET}|\[(?![\d^])[^\[\]\n]*+\]|(?<=\D\])\[\d+\])")
 _CITATION = re.compile(
-    r"\[(?:\d{1,3}(?: ?[,–-] ?\d{1,3})*+|\^[\w-]++|ต้องการอ้างอิง|citation needed)\]"
+    r"\[(?:[1-9]\d{0,2}(?: ?[,–-] ?\d{1,3})*+|\^[\w-]++|ต้องการอ้างอิง|citation needed)\]"
 )
 _LINE_START = re.compile(r"(?:\A|\n)[ \t\0]*\Z")
+
+_IN_NUMBER = re.compile(
+    r"\*(?:(?<![A-Za-z*]\*)\d[\d*]{0,40}#|(?<=\d\*)\*(?=\d)|(?<=\d-\*)\*++(?=-)"
+    r"|(?<!\*\*)\*{3,}+(?=[ -]?\d))"
+)
+"""Stars that are no emphasis: a dial code, a power, and the masked part of a number."""
 
 
 def _emphasis_start(mark: str, outside: str) -> str:
@@ -31,7 +37,10 @@ def _emphasis_start(mark: str, outside: str) -> str:
 
 _NOT_OUTSIDE = {"**": "\\\\", "__": r"\w/", "~~": "~", "*": "A-Za-z0-9*", "_": r"\wก-๎/^<>@=-"}
 _EMPHASIS = {
-    mark: re.compile(rf"{_emphasis_start(mark, outside)}(?<!\s){re.escape(mark)}(?![{outside}])")
+    # Language models often write a label as "**Note: **".
+    mark: re.compile(
+        rf"{_emphasis_start(mark, outside)}(?<![^:]\s){re.escape(mark)}(?![{outside}])"
+    )
     for mark, outside in _NOT_OUTSIDE.items()
 }
 _UNCLOSED = {
@@ -58,6 +67,8 @@ def hide_inline(layout: Layout, *, unfinished: bool) -> None:
         for pattern in (_IMAGE, _LINK):
             layout.prose = pattern.sub(partial(_link, layout), layout.prose)
         layout.prose = _CITATION.sub(partial(_citation, layout), layout.prose)
+    if "*" in layout.prose:
+        layout.prose = _IN_NUMBER.sub(lambda stars: stars[0].replace("*", "+"), layout.prose)
     for mark, pattern in _EMPHASIS.items():
         if mark[0] in layout.prose:
             layout.prose = pattern.sub(partial(_wrapped, layout), layout.prose)
@@ -90,6 +101,7 @@ def _escaped(layout: Layout, match: re.Match[str]) -> str:
 
 
 def _code(layout: Layout, match: re.Match[str]) -> str:
+    layout.inline_code.append(match.span())
     return _wrapped(layout, match, match[2].translate(_INERT))
 
 

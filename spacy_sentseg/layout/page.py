@@ -56,6 +56,7 @@ class Layout:
     """Spans inside which no sentence starts. In order; they may overlap."""
     code: list[tuple[int, int]] = field(default_factory=list)
     """Blocks of code, with their fences."""
+    inline_code: list[tuple[int, int]] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     breaks: list[tuple[int, Level]] = field(default_factory=list)
     """Certain cuts, each by some offset in the gap where it falls. See `levels`."""

@@ -1,5 +1,6 @@
 """Decide the places in an arriving text, and give out the pieces that they end."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,12 +14,14 @@ from .chunking.divider import Divider
 from .chunking.limit import Limit
 from .chunking.outline import markup_ranges
 from .chunking.piece import Piece
-from .cut_ranks import best_cut, rank_cuts
+from .cut_ranks import best_cut, parts_words, rank_cuts
 from .engine import Scores
 from .tail import Tail
 from .text_scorer import Part, TextScorer
 
 _QUOTES = ('"', "”", "'", "’")
+_UNBROKEN = re.compile(r"[!-;=?-~๐-๙]{2,}")
+"""A number, an address or an English word."""
 _NEVER = 2.0
 """A threshold that no place reaches, so that a `Divider` cuts only what is too long."""
 
@@ -142,7 +145,10 @@ class Judge:
     def _with_short_start(
         self, tail: Tail, scores: Scores, cuts: list[int], most: int
     ) -> list[int]:
-        """Add the best cut among the first `most` characters, once they have come and hold none."""
+        """Add the best cut among the first `most` characters, once they have come and hold none.
+
+        If they hold no break between words either, twice as many are tried.
+        """
         if len(tail.read) < most + (schedule.MIN_AHEAD if tail.unfinished else 1):
             return cuts
         self._first_length = None
@@ -153,10 +159,17 @@ class Judge:
         chances[scores.offsets] = scores.probabilities
         ranks = rank_cuts(tail.text, chances)
         whole = Block(tail.text, 0, len(tail.text), is_last=False)
-        for start, end in markup_ranges(Part(whole, tail.layout, scores)):
+        unbroken = [(run.start() + 1, run.end()) for run in _UNBROKEN.finditer(tail.text)]
+        for start, end in (*markup_ranges(Part(whole, tail.layout, scores)), *unbroken):
             ranks[start:end] = -np.inf
-        cut = best_cut(ranks, max(first, self._settled), max(last, self._settled + 1) + 1)
-        return [cut, *cuts] if ranks[cut] > -np.inf else cuts
+        for start in (first, tail.read.item(0)):
+            cut = best_cut(ranks, max(start, self._settled), max(last, self._settled + 1) + 1)
+            if parts_words(ranks[cut]):
+                return [cut, *cuts]
+        if 2 * most > schedule.MAX_LOOK_AHEAD:
+            return cuts
+        self._first_length = 2 * most
+        return self._with_short_start(tail, scores, cuts, 2 * most)
 
     def _cut(self, tail: Tail, scores: Scores, offset: int) -> None:
         self._settle(tail, scores, offset)

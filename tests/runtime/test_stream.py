@@ -254,6 +254,43 @@ def test_a_short_first_piece_ends_between_words_and_outside_markup():
     assert list(with_chance(0.9).stream(["a; ", "b" * 9, " c" * 30], first_length=20))[0] == "a; "
 
 
+@pytest.mark.parametrize(
+    ("text", "most", "first"),
+    [
+        ("ดูได้ที่ https://www.example.co.th/support/contact-us/bangkok นะคะ", 40, "ดูได้ที่ "),
+        ("ยอด 12,500,000.50 บาทคือยอดรวมของปีนี้ค่ะ", 12, "ยอด "),
+        ("12,500,000.50 เป็นยอดรวมของปีนี้ที่เราได้รับมาค่ะ", 8, "12,500,000.50 "),
+        ("สวัสดีค่ะ วันนี้มีอะไรให้ช่วยไหมคะ", 5, "สวัสดีค่ะ "),
+    ],
+)
+def test_a_short_first_piece_breaks_no_word_number_or_address(segmenter, text, most, first):
+    assert next(iter(segmenter.stream(text, first_length=most))) == first
+
+
+@pytest.mark.parametrize(
+    ("text", "spoken"),
+    [
+        ("คำตอบคือ `2**10 || &lt;` ครับ", "คำตอบคือ 2**10 || &lt; ครับ"),
+        ("```\nf(**a) | &amp;\n```", "f(**a) | &amp;"),
+        ("2**10 และ 3**2", "2**10 และ 3**2"),
+        ("บัตร ****1234 เบอร์ 081-***-5678", "บัตร ****1234 เบอร์ 081-***-5678"),
+        ("กด *121*4# ค่ะ", "กด *121*4# ค่ะ"),
+        ("ค่าของ arr[0]", "ค่าของ arr[0]"),
+        ("**หมายเหตุ: **อ่านก่อน", "หมายเหตุ: อ่านก่อน"),
+        ("**100 บาท &amp; ภาษี", "100 บาท & ภาษี"),
+    ],
+)
+def test_speakable_text_keeps_code_and_numbers(text, spoken):
+    pieces = utterances(with_chance(0.1).streamer(), text)
+    assert " ".join(piece.speakable for piece in pieces) == spoken
+
+
+@pytest.mark.parametrize("starred", ["*121#", "081-***-5678", "****1234", "2**10", "**ข้อควรรู้: **"])
+def test_stars_that_open_nothing_hold_nothing_back(segmenter, starred):
+    text = f"ใช้ {starred} ได้ไหม? " + "จัดส่งภายในสามวันค่ะ ขอบคุณที่ใช้บริการค่ะ " * 2
+    assert segmenter.streamer().push(text)[0].startswith(f"ใช้ {starred} ได้ไหม?")
+
+
 def test_the_async_form_agrees(segmenter):
     text = "วันนี้ฝนตกหนักมากครับ คุณจะออกไปข้างนอกไหม? " * 5
 
