@@ -16,6 +16,8 @@ NARROW = 48
 WIDE = 260
 """Text is never wrapped at more characters than this."""
 
+_NARROWEST = 20
+"""Not even a column is wrapped at fewer characters than this."""
 _SHORT_ITEM = 32
 _OPEN = "\n"
 _UNFINISHED = (
@@ -65,7 +67,7 @@ _UNFINISHED = (
 """Endings after which a sentence most often goes on. They only keep a cut from being certain."""
 _REFERRING = re.compile(r"(?:ตาม|ใน|แห่ง|ถึง|และ|หรือ|บังคับ|เวลา|ข้อ|มาตรา|ที่|ร้อยละ)\Z")
 _CONTINUING = re.compile(
-    rf"และ|หรือ|ซึ่ง|เพื่อ(?!น)|โดย|กับ|แต่(?![่ง]|ละ)|เพราะ|คือ|ของ|รวมทั้ง|ตลอดจน|{COMPLEMENT}|[ๆ)”,]|555"
+    rf"และ|หรือ|ซึ่ง|เพื่อ(?!น)|โดย|กับ|แต่(?![่ง]|ละ)|เพราะ|คือ|รวมทั้ง|ตลอดจน|{COMPLEMENT}|[ๆ)”,]|555"
     rf"|[{EMOJI}]+\Z"
 )
 _COMPLEMENT = re.compile(f"{COMPLEMENT}|เพราะ")
@@ -155,7 +157,9 @@ def _judge_plain(above: Line, line: Line, near: list[Line], *, is_last: bool) ->
     thai = _THAI.search(before), _THAI.search(after)
     if not any(thai) and len(before) >= NARROW * 2 // 3 and (unfinished or after[0].islower()):
         return " "
-    if unfinished or _CONTINUING.match(after):
+    # ของ is also a noun, with which an item of a list may begin.
+    is_owned = after.startswith("ของ") and len(before) >= _NARROWEST
+    if unfinished or is_owned or _CONTINUING.match(after):
         return _OPEN
     if len(after) > WIDE or (len(before) < NARROW and _ANSWER.match(after)):
         return BREAK
@@ -174,6 +178,6 @@ def _judge_plain(above: Line, line: Line, near: list[Line], *, is_last: bool) ->
         return BREAK if len(before) + len(after.partition(" ")[0]) < widest else _OPEN
     if widest < NARROW:
         full = [width >= 0.8 * widest for width in (widths[:-1] if is_last else widths)]
-        even = sum(full) >= max(0.7 * len(full), 2 if widest >= 36 else 4) and widest >= 20
-        return _OPEN if even else BREAK
+        even = sum(full) >= max(0.7 * len(full), 2 if widest >= 36 else 4)
+        return _OPEN if even and widest >= _NARROWEST else BREAK
     return _OPEN if any(thai) or not any(o.words[0].islower() for o in near[1:]) else " "

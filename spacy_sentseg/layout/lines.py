@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..text.characters import EMOJI
 from ..text.clean import BREAK
-from ..text.thai import POLITE_END, REFERS, SECTION_NUMBER, SECTION_WORDS
+from ..text.thai import POLITE, POLITE_END, REFERS, SECTION_NUMBER, SECTION_WORDS
 from .page import HIDDEN, OBJECT, Heading, Layout
 from .tags import MAX_WHOLE
 
@@ -19,6 +19,11 @@ _DEPTHS = {
     **{"บรรพ": 1, "ภาค": 1, "Part": 1, "ลักษณะ": 2},
     **{"บท": 3, "หมวด": 3, "หน่วย": 3, "ภาคผนวก": 3, "Chapter": 3, "ตอน": 4, "ส่วน": 4},
 }
+_MARKED_DEPTHS = 6
+"""A heading that is known only by its words lies below all that have marks or tags."""
+DEEPEST = _MARKED_DEPTHS + max(_DEPTHS.values())
+_CHAPTER_NAME = re.compile(r"(?:บทนำ|บทสรุป|บทส่งท้าย|บทเฉพาะกาล)\Z")
+"""These head a chapter alone, or name a numbered one."""
 _NAMED = (
     "บทนำ|คำนำ|สารบัญ|บทคัดย่อ|บทสรุป|บทส่งท้าย|บรรณานุกรม|เอกสารอ้างอิง|บทเฉพาะกาล"
     "|ภาคผนวก(?: [ก-ฮ](?: .{0,60})?)?"
@@ -56,6 +61,8 @@ _LINE = re.compile(
 _AFTER_TITLE = re.compile(r" #+\Z|\{#[\w-]+\}\Z|\[\[[\w-]+\]\]\Z")
 """A heading's closing marks, or the name of its anchor."""
 _BARE_CHAPTER = re.compile(rf"\D+\d+|\S+ที่ ?{_COUNT}|ภาคผนวก(?: [ก-ฮ])?")
+_TALK = re.compile(rf"{POLITE}(?: |\Z)|[?!] +[ก-ไ]")
+"""What shows that a line only begins as a chapter's title does."""
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 
 SEALED = {"code", "heading", "chapter", "rule", "row", "divider"}
@@ -83,12 +90,15 @@ def may_be_marked(text: str) -> bool:
     return _match(text).lastgroup is not None
 
 
-def read_lines(layout: Layout) -> list[Line]:
+def read_lines(layout: Layout, *, unfinished: bool) -> list[Line]:
     lines, start = [], 0
     for prose in layout.prose.split("\n"):
         lines.append(_read(layout, start, prose))
         start += len(prose) + 1
     _find_bare_rows(lines)
+    is_alone = not unfinished and [line.words for line in lines[1:3]] in ([], [""])
+    if is_alone and lines[0].kind == "chapter":  # with nothing to head, it is a message
+        lines[0].kind = ""
     for number, line in enumerate(lines):
         if line.kind == "rule" and _is_underline(lines, number):
             title = lines[number - 1]
@@ -130,7 +140,7 @@ def _read(layout: Layout, base: int, prose: str) -> Line:
     words = prose.replace(HIDDEN, "").strip(_PADDING)
     line = Line(base + indent, prose[:indent], prose[indent:], words, kind, quotes)
     line.label_end, line.part = base + match.end(), match["part"] or "บท"
-    if kind == "chapter" and POLITE_END.search(words):  # talk that begins as a title does
+    if kind == "chapter" and _TALK.search(words):
         line.kind = ""
     elif kind == "heading":
         if len(words) <= MAX_WHOLE:
@@ -163,8 +173,9 @@ def _add_heading(layout: Layout, line: Line, depth: int, *, end: int = 0, name: 
 
 
 def _add_chapter(layout: Layout, line: Line, below: list[Line]) -> None:
-    depth = _DEPTHS[line.part]
+    depth = _MARKED_DEPTHS + _DEPTHS[line.part]
     if _BARE_CHAPTER.fullmatch(line.words) and (name := _chapter_name(below)):
+        name.kind = "" if name.kind == "chapter" else name.kind
         end = name.start + len(name.prose.rstrip())
         _add_heading(layout, line, depth, end=end, name=_title(layout, name))
     else:
@@ -177,7 +188,8 @@ def _chapter_name(below: list[Line]) -> Line | None:
     if len(filled) < 2:
         return None
     name, after = filled[:2]
-    if name.kind not in ("", "bold") or POLITE_END.search(name.words) or name.words[-1] in ".?!:":
+    is_plain = name.kind in ("", "bold") or (name is below[0] and _CHAPTER_NAME.match(name.words))
+    if not is_plain or POLITE_END.search(name.words) or name.words[-1] in ".?!:":
         return None
     if after.kind in ("section", "chapter"):
         return name if len(name.words) <= MAX_HEADING else None

@@ -30,7 +30,7 @@ def lay_out(text: str, newlines: Newlines = "auto", *, unfinished: bool = False)
         hide_verbatim(layout, unfinished=unfinished)
     hide_inline(layout, unfinished=unfinished)
     if newlines != "ignore":
-        _lay_out_lines(layout)
+        _lay_out_lines(layout, unfinished=unfinished)
     own_lines = _part_lines(layout, prose) if newlines == "split" else []
     layout.hidden.sort()
     layout.whole.sort()
@@ -41,9 +41,9 @@ def lay_out(text: str, newlines: Newlines = "auto", *, unfinished: bool = False)
     return layout
 
 
-def _lay_out_lines(layout: Layout) -> None:
+def _lay_out_lines(layout: Layout, *, unfinished: bool) -> None:
     at_tags, layout.breaks = layout.breaks, []
-    lines = read_lines(layout)
+    lines = read_lines(layout, unfinished=unfinished)
     gaps = judge_breaks(layout, lines)
     parts = [line.indent + line.prose + gap for line, gap in zip(lines, gaps, strict=True)]
     layout.prose = "".join(parts)[:-1]

@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from itertools import pairwise
 
 from ..text.clean import BREAK
 from .page import HIDDEN, Heading, Layout, Level
@@ -29,6 +30,9 @@ _LEVELS = {
     **dict.fromkeys(("li", "dt", "dd", "tr", "br", "option"), Level.LINE),
 }
 _SPACING = {"td", "th", "break"}
+_FLOWING = {"p", "li", "dt", "dd", "td", "th", "caption", "figcaption", *_HEADINGS}
+"""Elements that hold running text, in which a line break is only a space."""
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _TRAILING = {"br", "break"}
 _WHOLE = {
     *_HEADINGS,
@@ -57,6 +61,7 @@ _SENTENCE_TAG = re.compile(r"(?:\A|(?<=\A )|(?<=[>\n])|(?<=> ))<s>|</s> ?(?:[<\n
 def hide_tags(layout: Layout, *, unfinished: bool) -> None:
     opened: dict[str, int] = {}
     headings = []
+    edges: list[tuple[int, int, bool]] = []  # of blocks and cells, and whether running text follows
 
     def stand_in(tag: re.Match[str]) -> str:
         (start, end), name = tag.span(), (tag[2] or "").lower()
@@ -74,12 +79,17 @@ def hide_tags(layout: Layout, *, unfinished: bool) -> None:
             _SENTENCE_TAG.match(tag.string, at) for at in (start, partner)
         )
         level = Level.SENTENCE if is_sentence else _LEVELS.get(name)
+        if name in _FLOWING or level is not None:
+            goes_on = bool(edges) and edges[-1][2] and name in ("br", "s")
+            edges.append((start, end, goes_on or (name in _FLOWING and not tag[1])))
         if level is not None:
             layout.breaks.append((start, level))
             return BREAK + hidden[1:]
         return " " + hidden[1:] if name in _SPACING else hidden
 
-    layout.prose = prose = _TAG.sub(stand_in, _NOTE.sub(_without_number, layout.prose))
+    prose = _TAG.sub(stand_in, _NOTE.sub(_without_number, layout.prose))
+    edges += [(len(prose), len(prose), False)] * unfinished
+    layout.prose = prose = _unwrapped(prose, edges) if "\n" in prose else prose
     for start, end, depth in headings:
         title = " ".join(unescape(prose[start:end].replace(HIDDEN, "")).split())
         layout.headings.append(Heading(start, end, depth, title))
@@ -90,6 +100,17 @@ def hide_tags(layout: Layout, *, unfinished: bool) -> None:
         if half := search_end(_HALF_TAG, prose):
             hold(layout, half.start())
             layout.prose = prose[: half.start()] + layout.hide(*half.span(), opens=not half[1])
+
+
+def _unwrapped(prose: str, edges: list[tuple[int, int, bool]]) -> str:
+    """A blank line shows that the text is Markdown or prose, whatever tags lie around it."""
+    parts: list[str] = []
+    done = 0
+    for (_, start, flows), (end, _, _) in pairwise(edges):
+        if flows and not _BLANK_LINE.search(prose, start, end):
+            parts += prose[done:start], prose[start:end].replace("\n", " ")
+            done = end
+    return "".join((*parts, prose[done:]))
 
 
 def _without_number(note: re.Match[str]) -> str:

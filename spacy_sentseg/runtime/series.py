@@ -10,6 +10,8 @@ _SECTIONS = {
     word: re.compile(rf"{word}(?<=[ \n]{word}){SECTION_NUMBER}(?= )(?!{REFERS})")
     for word in SECTION_WORDS
 }
+_LEADS_ON = re.compile("(?:ตาม|ใน|แห่ง|ถึง|จาก|และ|หรือ|แต่|กับ|กว่า|ไม่ใช่|เป็น|คือ) \\Z")
+"""Words after which a label is part of the sentence."""
 _LIST = re.compile(r"\n(?:[•⁃] ?)?(\d\d?|a)(\.\)|[.)]) (?=[A-Z])[^\n]*")
 _MARKER = re.compile(r"[ \n](?:[•⁃] ?)?(\d\d?|[a-z])(\.\)|[.)])(?= )")
 
@@ -32,6 +34,7 @@ def _sections(text: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
             and int(label["number"]) == int(last["number"]) + 1
             and label.start() - last.end() >= _SHORTEST_SECTION
             and text.find("\n", last.end(), label.start()) < 0
+            and not _LEADS_ON.search(text, label.start() - _SHORTEST_SECTION, label.start())
         ):
             yield from (last, label)
         last = label

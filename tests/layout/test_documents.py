@@ -42,6 +42,8 @@ HTML = [
 ]
 LINES = [
     "อาหารอร่อยมาก\n‖พนักงานบริการดี\n‖ที่จอดรถน้อยไปหน่อย",
+    "บริการดี\n‖ของสดใหม่\n‖มีที่จอดรถ\n‖ของหวานอร่อย",
+    "ภาค 3 จะมาเมื่อไร? ‖อยากดูมาก\n\n‖ใครรู้บ้าง",
     "ทางออก\n‖Exit",
     "[09:15] นก: ¦ถึงไหนแล้ว\n‖[09:16] ต้น: ¦ใกล้ถึงแล้ว",
     "12/03/2567, 09:15 - นก: ¦ถึงไหน\n‖12/03/2567, 09:16 - ต้น: ¦ใกล้แล้ว",
@@ -78,6 +80,14 @@ OPEN = [
     "ราคา 2*3 บาท ?หรือ 4*5 บาท",
     "ขอบคุณ ^_^ ?แล้วพบกัน ^_^",
     "#ของดี ?บอกต่อ",
+    "ส่วนที่สอง ผมไม่เห็นด้วย ?คุณคิดว่าอย่างไร",
+]
+NOT_CERTAIN = [
+    '<p>\n  กรุณาอ่าน\n  <a href="/terms">เงื่อนไข</a>\n  ก่อนสมัครสมาชิก\n</p>',
+    "<li>\n  ราคา\n  <b>ห้าร้อย</b>\n  บาท\n</li>",
+    "โจทย์ ข้อ 1 ง่ายกว่า ข้อ 2 มาก",
+    "จำเลยผิด มาตรา 288 ไม่ใช่ มาตรา 289 ตามที่โจทก์ฟ้อง",
+    "ผมทำ ข้อ 1 ได้หมด แต่ ข้อ 2 ยากเกินไป",
 ]
 
 
@@ -92,6 +102,11 @@ def test_what_is_certain(marked):
     for number, mark in enumerate(re.finditer("[‖¦]", marked)):
         right = 1 if mark[0] == "‖" else None
         assert scores.get(mark.start() - number) == right, marked[: mark.end()]
+
+
+@pytest.mark.parametrize("text", NOT_CERTAIN)
+def test_indented_html_and_references_force_no_cut(text):
+    assert split(text, threshold=1) == [text]
 
 
 @pytest.mark.parametrize("marked", OPEN)
@@ -136,7 +151,7 @@ def test_a_layout_gives_levels_headings_and_plain_text():
         *(("อ่า", Level.BLOCK), ("- ก", Level.BLOCK), ("- ข", Level.LINE), ("```", Level.BLOCK)),
         *(("<h2", Level.SECTION), ("หมว", Level.SECTION), ("มาต", Level.SECTION)),
     ]
-    assert [h[2:] for h in layout.headings] == [(1, "คู่มือ ย่อ"), (2, "ภาค & ผล"), (3, "หมวด ๑")]
+    assert [h[2:] for h in layout.headings] == [(1, "คู่มือ ย่อ"), (2, "ภาค & ผล"), (9, "หมวด ๑")]
     assert [text[start:end] for start, end in layout.code] == ["```\nx\n```"]
     assert layout.plain(0, text.index("```")) == "คู่มือ ย่อ\nอ่าน ที่นี่\n\nก\nข\n\n"
 

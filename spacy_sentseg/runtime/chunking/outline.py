@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from ...layout.lines import DEEPEST
 from ...layout.page import HIDDEN, Heading, Layout, Level
 from ...text.characters import BLANKS
 from ...text.clean import BREAK
@@ -11,7 +12,6 @@ from ...text.thai import REFERS, SECTION_NUMBER, SECTION_WORDS
 from ..text_scorer import Part
 from .piece import AFTER_HEADING, Piece
 
-_DEEPEST = 6
 _OPEN_BREAK = re.compile(rf"\n[{BLANKS}]*+")
 _SECTION = re.compile(rf"(?:{'|'.join(SECTION_WORDS)}){SECTION_NUMBER}(?!\S)(?!{REFERS})")
 
@@ -53,7 +53,7 @@ class Outline:
                 heading = self._coming.popleft()
                 self._above = [*(h for h in self._above if h.depth < heading.depth), heading]
                 self._titles = tuple(h.title for h in self._above)
-                piece.rank = Level.SECTION + 1 + _DEEPEST - heading.depth
+                piece.rank = Level.SECTION + 1 + DEEPEST - heading.depth
             if self._in_heading:
                 piece.rank = AFTER_HEADING
             self._in_heading = bool(self._above) and (
