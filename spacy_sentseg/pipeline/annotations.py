@@ -6,6 +6,8 @@ import numpy as np
 from spacy.attrs import IDX, SENT_START
 from spacy.tokens import Doc, Token
 
+from ..layout.stage import lay_out
+from ..layout.tags import MAX_WHOLE
 from ..runtime.engine import Scores
 from ..text.clean import clean
 
@@ -24,8 +26,16 @@ def extension_key(name: str, token_start: int) -> Any:
     return "._.", name, token_start, None
 
 
+def _ends_in_markup(token: Token, offset: int) -> bool:
+    size = token.idx + len(token) - offset
+    return 0 < size <= MAX_WHOLE and not lay_out(token.text[-size:]).is_visible(0, size)
+
+
 def set_starts(doc: Doc, scores: Scores, *, threshold: float, overwrite: bool) -> None:
-    """A boundary inside a token is dropped, unless only whitespace comes before it there."""
+    """A boundary inside a token is dropped, unless only whitespace comes before it there.
+
+    One that only markup follows, as in `</p><p>`, moves to the next token.
+    """
     if not len(doc):
         return
     token_starts, old = doc.to_array([IDX, SENT_START]).view(np.int64).T
@@ -38,7 +48,10 @@ def set_starts(doc: Doc, scores: Scores, *, threshold: float, overwrite: bool) -
     for index, start, offset, p in zip(*(column.tolist() for column in columns), strict=True):
         if index == passed or (start < offset and clean([doc[index].text[: offset - start]]).text):
             passed = index
-            continue
+            if p < threshold or index + 1 == len(doc) or not _ends_in_markup(doc[index], offset):
+                continue
+            index += 1
+            start = token_starts.item(index)
         doc.user_data[extension_key(PROBABILITY, start)] = p
         if p >= threshold:
             starts[index] = 1

@@ -187,3 +187,9 @@ for doc in nlp.pipe([{TEXT!r}] * 6, n_process=2, batch_size=2):
     assert list(doc.sents)[1][0]._.sent_start_prob > 0.5
 """
     subprocess.run([sys.executable, "-c", program, mode], check=True, timeout=180)
+
+
+def test_a_boundary_between_two_tags_of_one_token_moves_to_the_next_token():
+    nlp, words = pipeline(), ["<h1>", "ประกาศ", "</h1><p>", "ร้าน", "ปิด", "</p><p>", "ขออภัย", "</p>"]
+    doc = nlp(Doc(nlp.vocab, words, [False] * len(words)))
+    assert [sentence.start for sentence in doc.sents] == [0, 3, 6]
