@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, echo
 
 from ..corpora import read
-from ..files import refuse_overwrite
+from ..files import InputError, refuse_overwrite
 from .options import CorpusFormatOption, EncodingOption
 
 if TYPE_CHECKING:
@@ -67,6 +67,11 @@ def adapt(
     if output.is_dir():
         output /= FILE_NAME
         refuse_overwrite(output, filter(None, (sentences, unlabelled, Path(model))))
+        if any(output.parent.glob(f"*/{FILE_NAME}")):
+            cause = "it is a saved pipeline, which a second model would break; name a new file"
+            raise InputError.at(output.parent, None, cause)
+    if blocking := next(filter(Path.is_file, output.parents), None):
+        raise InputError.at(output, None, f"{blocking} is a file, not a folder")
     start = ModelFile.load(model)
     passages = read(sentences, format, encoding)
     result = fine_tune(

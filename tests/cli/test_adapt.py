@@ -66,3 +66,13 @@ def test_a_refusal_names_its_cause(output, options, cause, tmp_path, monkeypatch
     result = adapt("mine.txt", "-o", output, *options)
     assert (result.exit_code, cause in result.stderr) == (1, True)
     assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"), [("pipe", "saved pipeline"), ("a.txt/m", "is a file")]
+)
+def test_an_output_that_cannot_work_is_refused_before_training(sentseg, tmp_path, output, cause):
+    (tmp_path / "pipe/thai_sentseg").mkdir(parents=True)
+    (tmp_path / "pipe/thai_sentseg/model.sentseg").touch()
+    (tmp_path / "a.txt").write_text("ฝนตก", "utf-8")
+    assert cause in sentseg("adapt", "a.txt", "-o", output, status=1).stderr
