@@ -1,6 +1,6 @@
 """`sentseg split`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from ..files import STANDARD_STREAM, Progress, write_lines
+from ..runtime.span import Span
 from .options import (
     AbbreviationsOption,
     EncodingOption,
@@ -59,12 +60,14 @@ def _batches(records: Iterable[Record], limit: int) -> Iterator[list[Record]]:
 def _split_records(
     segmenter: "Segmenter", records: Iterable[Record], max_length: int | None, pack: bool
 ) -> SplitRecords:
-    if max_length is not None:
-        yield from ((r, _split_text(segmenter, [r.text or ""], max_length, pack)) for r in records)
-        return
     for batch in _batches(records, _HELD_SIZE * segmenter.threads):
         texts = [record.text or "" for record in batch]
-        for record, text, spans in zip(batch, texts, segmenter.spans_many(texts), strict=True):
+        found: Iterable[Sequence[Span]] = (
+            segmenter.spans_many(texts)
+            if max_length is None
+            else segmenter.chunk_spans_many(texts, max_length, pack=pack)
+        )
+        for record, text, spans in zip(batch, texts, found, strict=True):
             yield record, [(span, text[span.start : span.end]) for span in spans]
 
 

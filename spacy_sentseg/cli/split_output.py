@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -51,8 +51,17 @@ def _sheet(
         yield f"\ufeff{line}" if for_excel and not index else line
 
 
+def _plain_line(span: Span, text: str) -> str:
+    """A line break between two sentences of a chunk is no wrap, so it leaves a space."""
+    if isinstance(span, ChunkSpan):
+        cuts = [at - span.start for at in span.boundaries]
+        sentences = (text[a:b] for a, b in pairwise([0, *cuts, len(text)]))
+        text = "".join(f"{s.rstrip()} " if s[-1].isspace() else s for s in sentences)
+    return one_line(text)
+
+
 def _plain_lines(pieces: Pieces) -> Iterator[str]:
-    return filter(None, (one_line(text) for _, text in pieces))
+    return filter(None, starmap(_plain_line, pieces))
 
 
 def _place(span: Span, *, flat: bool = False) -> dict[str, Any]:

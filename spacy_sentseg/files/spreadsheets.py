@@ -20,6 +20,7 @@ _NO_DELIMITER = "\x1f"
 _HEAD_LINES = 50
 _LONGEST_CELL = 2**31 - 1
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*[\r\n]*', re.I)
+_GAPS = re.compile(r"[\s\u200b-\u200f\ufeff]+")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"\s*(?:-+|[+-][0-9][0-9.,]*(?:[eE][+-]?[0-9]+|%)?)\s*")
 
@@ -49,11 +50,15 @@ def _rows(path: Path, lines: NumberedLines, delimiter: str, *, padded: bool = Fa
         raise InputError.at(path, number, cause) from None
 
 
+def _loosely(name: str) -> str:
+    return _GAPS.sub("", name).casefold()
+
+
 def _columns(header: list[str], field: str) -> list[int]:
-    """Padding never matters, and case only where it tells two columns apart."""
+    """Padding never matters. Case and inner gaps do only where they tell two columns apart."""
     names, field = [name.strip() for name in header], field.strip()
     exact = [n for n, name in enumerate(names) if name == field]
-    return exact or [n for n, name in enumerate(names) if name.casefold() == field.casefold()]
+    return exact or [n for n, name in enumerate(names) if _loosely(name) == _loosely(field)]
 
 
 def _header(rows: Rows, field: str) -> tuple[int, list[str]]:

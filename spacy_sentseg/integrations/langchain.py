@@ -1,6 +1,6 @@
 """A LangChain text splitter."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from copy import deepcopy
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..runtime.chunking.limit import Limit
 from ..runtime.segmenter import Segmenter
 from ..runtime.span import ChunkSpan
 from .choice import chosen
-from .trimmed import heading_metadata, trimmed_chunks
+from .trimmed import heading_metadata, located_chunks
 
 
 class ThaiTextSplitter(TextSplitter):
@@ -34,22 +34,21 @@ class ThaiTextSplitter(TextSplitter):
         self._segmenter = chosen(segmenter, abbreviations)
 
     def split_text(self, text: str) -> list[str]:
-        return [piece for _, piece in self._located(text)]
+        return [piece for _, piece in next(self._located([text]))]
 
     def create_documents(
         self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None
     ) -> list[Document]:
         """LangChain's own searches for each chunk, which misplaces one in repetitive text."""
         documents = []
-        for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
-            for span, piece in self._located(text):
+        found = self._located(texts)
+        for chunks, metadata in zip(found, metadatas or [{}] * len(texts), strict=True):
+            for span, piece in chunks:
                 offset = {"start_index": span.start} if self._add_start_index else {}
                 own = heading_metadata(span) | deepcopy(metadata) | offset
                 documents.append(Document(piece, metadata=own))
         return documents
 
-    def _located(self, text: str) -> list[tuple[ChunkSpan, str]]:
-        limit = self._chunk_size, self._length_function, self._chunk_overlap, self._pack
-        if self._strip_whitespace:
-            return list(trimmed_chunks(self._segmenter, text, *limit))
-        return list(self._segmenter.read_chunks([text], *limit))
+    def _located(self, texts: list[str]) -> Iterator[list[tuple[ChunkSpan, str]]]:
+        limit = Limit(self._chunk_size, self._length_function, self._chunk_overlap, self._pack)
+        return located_chunks(self._segmenter, texts, limit, trim=self._strip_whitespace)

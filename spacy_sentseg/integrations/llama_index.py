@@ -14,7 +14,7 @@ from ..runtime.fingerprint import fingerprint
 from ..runtime.segmenter import Segmenter
 from ..text.clean import Newlines
 from .functions import ByValue, function_digest
-from .trimmed import heading_metadata, trimmed_chunks
+from .trimmed import heading_metadata, located_chunks
 
 _SAMPLES = ("ก", "น้ำท่วมถนน 12 สาย ในปี พ.ศ. ๒๕๖๗\nรถติด", "Prices rose by 3.5%, didn't they? 😊")
 """What `length` makes of these shows a change in code that it only calls."""
@@ -84,10 +84,11 @@ class ThaiNodeParser(NodeParser):
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
     ) -> list[BaseNode]:
         parsed: list[BaseNode] = []
-        limit = self.chunk_size, self.length, self.chunk_overlap, self.pack
-        for node in get_tqdm_iterable(nodes, show_progress, "Parsing nodes"):
-            text = node.get_content(MetadataMode.NONE)
-            found = list(trimmed_chunks(self._current_segmenter(), text, *limit))
+        limit = Limit(self.chunk_size, self.length, self.chunk_overlap, self.pack)
+        texts = [node.get_content(MetadataMode.NONE) for node in nodes]
+        chunks = located_chunks(self._current_segmenter(), texts, limit)
+        shown = get_tqdm_iterable(nodes, show_progress, "Parsing nodes")
+        for node, found in zip(shown, chunks, strict=True):
             built = build_nodes_from_splits([p for _, p in found], node, id_func=self.id_func)
             for child, (span, _) in zip(built, found, strict=True):
                 child.start_char_idx, child.end_char_idx = span.start, span.end

@@ -1,18 +1,25 @@
 """Chunks as retrieval frameworks want them: trimmed, and with flat metadata."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from ..runtime.chunking.limit import Length
+from ..runtime.chunking.limit import Limit
 from ..runtime.segmenter import Segmenter
 from ..runtime.span import ChunkSpan
 
 
-def trimmed_chunks(
-    segmenter: Segmenter, text: str, max_length: int, length: Length, overlap: int, pack: bool
-) -> Iterator[tuple[ChunkSpan, str]]:
-    """Each chunk that is not blank, with no whitespace at its ends. It is measured trimmed."""
-    limit = max_length, lambda piece: length(piece.strip()), overlap, pack
-    for span, piece in segmenter.read_chunks([text], *limit):
+def located_chunks(
+    segmenter: Segmenter, texts: Sequence[str], limit: Limit, *, trim: bool = True
+) -> Iterator[list[tuple[ChunkSpan, str]]]:
+    """Each text's chunks. With `trim` they are measured trimmed too, and none is blank."""
+    length = (lambda piece: limit.length(piece.strip())) if trim else limit.length
+    found = segmenter.chunk_spans_many(texts, limit.max_length, length, limit.overlap, limit.pack)
+    for text, spans in zip(texts, found, strict=True):
+        chunks = ((span, text[span.start : span.end]) for span in spans)
+        yield list(_trimmed(chunks) if trim else chunks)
+
+
+def _trimmed(chunks: Iterable[tuple[ChunkSpan, str]]) -> Iterator[tuple[ChunkSpan, str]]:
+    for span, piece in chunks:
         if trimmed := piece.strip():
             start = span.end - len(piece.lstrip())
             yield span._replace(start=start, end=start + len(trimmed)), trimmed

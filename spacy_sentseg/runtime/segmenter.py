@@ -135,6 +135,21 @@ class Segmenter:
         """The offsets of `chunks`, each with the `headings` above it."""
         return [span for span, _ in self.read_chunks([text], max_length, length, overlap, pack)]
 
+    def chunk_spans_many(
+        self,
+        texts: Iterable[str],
+        max_length: int = 500,
+        length: Length = len,
+        overlap: int = 0,
+        pack: bool = True,
+    ) -> Iterator[list[ChunkSpan]]:
+        """`chunk_spans` of each text. It batches, so use it for many short texts."""
+        limit = Limit(max_length, length, overlap, pack)
+        return (
+            [span for span, _ in chunk(parts, self.threshold, limit)]
+            for parts in self._scorer.read_many(_many(texts), 0.0)
+        )
+
     def read_chunks(
         self,
         fragments: Iterable[str],

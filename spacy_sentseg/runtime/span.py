@@ -12,16 +12,23 @@ class Span(NamedTuple):
 
 
 class ChunkSpan(Span):
-    """A chunk. It unpacks and compares as a `Span` does, so `headings` is not one of its fields."""
+    """A chunk. It unpacks and compares as a `Span` does, so the rest are not among its fields."""
 
     headings: tuple[str, ...] = ()
     """The titles above the chunk, outermost first, with any that it opens with."""
+    boundaries: tuple[int, ...] = ()
+    """The offsets after `start` at which its sentences begin."""
 
     def __new__(
-        cls, start: int, end: int, probability: float, headings: tuple[str, ...] = ()
+        cls,
+        start: int,
+        end: int,
+        probability: float,
+        headings: tuple[str, ...] = (),
+        boundaries: tuple[int, ...] = (),
     ) -> Self:
         span = super().__new__(cls, start, end, probability)
-        span.headings = headings
+        span.headings, span.boundaries = headings, boundaries
         return span
 
     @property
@@ -33,4 +40,4 @@ class ChunkSpan(Span):
         return f"{super().__repr__()[:-1]}, headings={self.headings!r})"
 
     def _replace(self, **fields: Any) -> Self:
-        return type(self)(**{**self._asdict(), "headings": self.headings, **fields})
+        return type(self)(**{**self._asdict(), **vars(self), **fields})

@@ -69,6 +69,16 @@ class TextScorer(NamedTuple):
         """One text, part by part, without holding it in memory."""
         return self._parts(blocks(fragments, self.newlines), at_least)
 
+    def read_many(self, texts: Iterable[str], at_least: float) -> Iterator[list[Part]]:
+        """The parts of each text."""
+        found = (block for text in texts for block in text_blocks(text, self.newlines))
+        parts = []
+        for part in self._parts(found, at_least):
+            parts.append(part)
+            if part.block.is_last:
+                yield parts
+                parts = []
+
     def _parts(self, found: Iterable[Block], at_least: float) -> Iterator[Part]:
         def score(group: list[Block]) -> list[Part]:
             return self._score(group, at_least)

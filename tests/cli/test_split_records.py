@@ -169,3 +169,15 @@ def test_only_a_few_large_records_are_held(split, sentseg):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < Path("a").stat().st_size / 2
+
+
+@pytest.mark.parametrize("title", ["ความคิดเห็น\nเพิ่มเติม", "ความคิดเห็นเพิ่มเติม\u200b"])
+def test_a_column_is_found_by_its_name_as_it_is_shown(split, title):
+    content = saved([["id", title], ["1", "ไปไหน"]])
+    assert split(content, "--format", "lines", field="ความคิดเห็นเพิ่มเติม").stdout == "ไปไหน\n"
+
+
+def test_a_chunk_on_one_line_keeps_its_sentences_apart_and_its_words_whole(split):
+    content = saved([["text"], ["ขอบคุณค่ะ\nส่งให้แ\nก่ลูกค้า"]])
+    found = split(content, "--format", "lines", "--max-length", 99).stdout
+    assert found == "ขอบคุณค่ะ ส่งให้แก่ลูกค้า\n"

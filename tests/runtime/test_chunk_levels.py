@@ -188,3 +188,30 @@ def test_endless_structure_yields_chunks_for_little_measuring(monkeypatch, unit,
     assert len(spans[-1].headings) <= 1
     assert next(read) * 100 * len(unit) < spans[-1].end + 8000
     assert sum(sizes) < 50 * spans[-1].end
+
+
+def test_a_chapter_keeps_its_number_above_a_name_that_could_stand_alone():
+    text = f"บทที่ 1\nบทนำ\n\n{prose(3)}\n\nบทที่ 2\nบทสรุป\n\n{prose(3)}"
+    found = [span.headings for span in SEGMENTER.chunk_spans(text, 80)]
+    assert found == [("บทที่ 1 บทนำ",), ("บทที่ 2 บทสรุป",)]
+
+
+def test_a_line_that_only_reads_as_a_heading_displaces_no_marked_one():
+    text = f"# หนัง\n\n## ความเห็น\n\nภาค 2 สนุกกว่าภาคแรก\n\n{prose(3)}\n\n## สรุป\n\n{prose(5)}"
+    assert SEGMENTER.chunk_spans(text, 110)[-1].headings == ("หนัง", "สรุป")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_many_texts_are_chunked_as_each_is_alone(threads):
+    texts = ["", f"# ก\n{prose(9)}", " ", law(4), prose(2000), CODE]
+    segmenter = Segmenter(threads=threads)
+    expected = [segmenter.chunk_spans(text, 90, overlap=20) for text in texts]
+    found = list(segmenter.chunk_spans_many(iter(texts), 90, overlap=20))
+    assert found == expected
+    assert [vars(s) for spans in found for s in spans] == [vars(s) for e in expected for s in e]
+
+
+def test_a_chunk_knows_where_its_sentences_begin():
+    first, second = SEGMENTER.chunk_spans(prose(5), 54)
+    assert (first.boundaries, second.boundaries) == ((18, 36), (72,))
+    assert pickle.loads(pickle.dumps(first))._replace(end=53).boundaries == (18, 36)

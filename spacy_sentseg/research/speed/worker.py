@@ -11,7 +11,7 @@ from pathlib import Path
 
 Splitter = Callable[[list[str]], Iterable[object]]
 
-_ONE_TEXT_A_CALL = ("split", "crfcut", "chunks", "stream", "LangChain", "LlamaIndex")
+_ONE_TEXT_A_CALL = ("split", "crfcut", "chunks", "stream")
 _OUR_TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "spacy_sentseg.ThaiTokenizer.v1"}}}
 _WARM_UP_LENGTH = 600
 _FRAGMENT_LENGTH = 4
@@ -37,7 +37,7 @@ def _llama_index(model: str) -> Splitter:
     from spacy_sentseg.integrations.llama_index import ThaiNodeParser
 
     parser = ThaiNodeParser(model=model)
-    return lambda texts: (parser.get_nodes_from_documents([Document(text=t)]) for t in texts)
+    return lambda texts: [parser.get_nodes_from_documents([Document(text=t) for t in texts])]
 
 
 def _load(interface: str, model: str, cores: int) -> Splitter:
@@ -68,7 +68,7 @@ def _load(interface: str, model: str, cores: int) -> Splitter:
         from spacy_sentseg.integrations.langchain import ThaiTextSplitter
 
         adapter = ThaiTextSplitter(segmenter=segmenter)
-        return lambda texts: (adapter.create_documents([text]) for text in texts)
+        return lambda texts: [adapter.create_documents(list(texts))]
     return segmenter.split_many
 
 

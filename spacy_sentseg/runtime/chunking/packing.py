@@ -39,7 +39,9 @@ def pack(pieces: Iterator[Piece], limit: Limit) -> Iterator[tuple[ChunkSpan, str
 
 def _located(chunk: list[Piece], headings: tuple[str, ...]) -> tuple[ChunkSpan, str]:
     first = chunk[0]
-    return ChunkSpan(first.start, chunk[-1].end, first.probability, headings), text_of(chunk)
+    boundaries = tuple(piece.start for piece in chunk[1:] if piece.starts_sentence)
+    span = ChunkSpan(first.start, chunk[-1].end, first.probability, headings, boundaries)
+    return span, text_of(chunk)
 
 
 class _Queue:
