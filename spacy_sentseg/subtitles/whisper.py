@@ -1,4 +1,4 @@
-"""The JSON of openai-whisper, faster-whisper, WhisperX and OpenAI's transcription API."""
+"""JSON from openai-whisper, its API, faster-whisper, WhisperX, whisper.cpp and Transformers."""
 
 import json
 import math
@@ -10,6 +10,8 @@ from .cues import MAX_TIME, Cue, Letter, Track, text_of, tidy_lines
 
 _REACH, _MAX_REACH = 16, 1000
 """How many letters may lie between two words that are found, at first and after misses."""
+
+_SEGMENT_LISTS = ("segments", "transcription", "chunks")
 
 TimedWord = tuple[str, float | None, float | None]
 
@@ -23,7 +25,8 @@ def read_whisper(path: Path, text: str) -> Track:
         raise InputError.at(path, None, f"not JSON ({error})") from None
     if isinstance(data, dict):
         # The API lists the words beside the segments, not in them.
-        data = [data] if data.get("words") and "text" in data else data.get("segments")
+        listed = (data[name] for name in _SEGMENT_LISTS if name in data)
+        data = [data] if data.get("words") and "text" in data else next(listed, None)
     if not isinstance(data, list):
         raise InputError.at(path, None, 'not Whisper\'s JSON, which has a list of "segments"')
     cues = []
@@ -35,9 +38,22 @@ def read_whisper(path: Path, text: str) -> Track:
     return Track("json", cues)
 
 
+def _other_times(segment: dict[str, Any]) -> dict[str, Any]:
+    """A segment's "start" and "end", where whisper.cpp and Transformers write them."""
+    match segment:
+        case {"offsets": {"from": int(start), "to": int(end)}} if (
+            max(abs(start), abs(end)) < MAX_TIME
+        ):
+            return {"start": start / 1000, "end": end / 1000}
+        case {"timestamp": [start, end]}:  # the last has no end if the audio stops in a word
+            return {"start": start, "end": start if end is None else end}
+    return {}
+
+
 def _cue(segment: Any) -> Cue:
     if not isinstance(segment, dict):
         raise ValueError('it must be an object with "start", "end" and "text"')
+    segment = _other_times(segment) | segment
     if not isinstance(listed := segment.get("words") or [], list):
         raise ValueError('"words" must be a list')
     words = list(map(_word, listed))

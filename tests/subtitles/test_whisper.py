@@ -30,6 +30,29 @@ def test_cues_take_their_times_from_the_words(bench, transcript):
     assert bench.cues(transcript) == [(1000, 2500, "ไปโรงเรียน"), (6000, 7000, "good morning")]
 
 
+@pytest.mark.parametrize(
+    "transcript",
+    [
+        {
+            "transcription": [
+                {"offsets": {"from": 1000, "to": 2500}, "text": "ไปโรงเรียน"},
+                {"offsets": {"from": 6000, "to": 6800}, "text": " good morning everybody"},
+            ]
+        },
+        {
+            "text": "ไปโรงเรียน good morning everybody",
+            "chunks": [
+                {"timestamp": [1, 2.5], "text": "ไปโรงเรียน"},
+                {"timestamp": [6, None], "text": " good morning everybody"},
+            ],
+        },
+    ],
+)
+def test_whisper_cpp_and_transformers_are_read(bench, transcript):
+    expected = [(1000, 2500, "ไปโรงเรียน"), (6000, 6800, "good morning everybody")]
+    assert bench.cues(transcript) == expected
+
+
 def test_a_word_with_no_time_does_not_fill_a_silence(bench):
     words = [{"word": "in", "start": 1, "end": 2}, {"word": "2024"}, *WORDS[4:]]
     cues = bench.cues([segment(words, "in 2024 good morning")])
