@@ -23,7 +23,7 @@ _LINE_START = re.compile(r"(?:\A|\n)[ \t\0]*\Z")
 
 _IN_NUMBER = re.compile(
     r"\*(?:(?<![A-Za-z*]\*)\d[\d*]{0,40}#|(?<=\d\*)\*(?=\d)|(?<=\d-\*)\*++(?=-)"
-    r"|(?<!\*\*)\*{3,}+(?=[ -]?\d))"
+    r"|(?<!\*\*)\*{3,15}+(?=[ -]?\d))"
 )
 """Stars that are no emphasis: a dial code, a power, and the masked part of a number."""
 
