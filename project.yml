@@ -288,7 +288,7 @@ commands:
   - name: time
     help: Record the speed of each interface. Keep the machine idle
     script:
-      - ${vars.sentseg} benchmark ${vars.raw} --json -o benchmarks/speed.json
+      - ${vars.sentseg} benchmark ${vars.raw} --rounds 3 --json -o benchmarks/speed.json
 
   - name: chart
     help: Draw the README's chart

@@ -40,6 +40,9 @@ def benchmark(
     size: Annotated[
         int, Option(min=1000, help="Characters of each kind of text. The time grows with it.")
     ] = DEFAULT_SIZE,
+    rounds: Annotated[
+        int, Option(min=1, help="Time everything so often, and keep each job's best.")
+    ] = 1,
     model: ModelOption = "fast",
     accurate_model: Annotated[str, Option(help="The model of the accurate row.")] = "accurate",
     against: Annotated[
@@ -58,6 +61,7 @@ def benchmark(
         files,
         row,
         size=size,
+        n_rounds=rounds,
         model=model,
         accurate_model=accurate_model,
         encoding=encoding,

@@ -9,7 +9,7 @@ from spacy_sentseg.research.speed import plan
 from spacy_sentseg.research.speed.commands import prepare
 from spacy_sentseg.research.speed.machine import describe_processor
 from spacy_sentseg.research.speed.plan import ROWS, Job
-from spacy_sentseg.research.speed.run import run
+from spacy_sentseg.research.speed.run import Timing, run
 from spacy_sentseg.research.speed.texts import draw
 from spacy_sentseg.research.speed.worker import time_interface
 
@@ -46,7 +46,8 @@ def test_too_little_text_is_refused(files):
 @pytest.mark.parametrize(
     ("interface", "n_calls"),
     [
-        *((name, 3) for name in ("split", "chunks", "stream", "LangChain", "LlamaIndex")),
+        *((name, 3) for name in ("split", "chunks", "stream")),
+        *((name, 0) for name in ("LangChain", "LlamaIndex")),
         *((name, 0) for name in ("split_many", "nlp.pipe", "nlp.pipe, our tokenizer")),
     ],
 )
@@ -61,6 +62,19 @@ def test_a_row_is_timed_beside_its_peer(files):
     assert (peer["interface"], ours["against"], ours["characters"]) == ("crfcut", "crfcut", 50000)
     assert ours["ratio"] == ours["characters_per_second"] / peer["characters_per_second"]
     assert 10 < ours["peak_mb"] < 300  # not that of the test process
+
+
+def test_rounds_take_turns_and_each_job_keeps_its_best(files, monkeypatch):
+    speeds, order = iter([2, 6, 4, 5, 3, 10]), []
+
+    def measure(job, *_):
+        order.append(job.interface)
+        return Timing("", job.label, job.text, 1, next(speeds), None, None, 1)
+
+    monkeypatch.setattr("spacy_sentseg.research.speed.run._measure", measure)
+    peer, ours = run(files, ["message"], size=1000, n_rounds=3)
+    assert order == ["crfcut", "split"] * 3
+    assert (peer.characters_per_second, ours.ratio) == (4, 2.5)
 
 
 @pytest.mark.parametrize("interface", [plan.COMMAND, plan.CSV, plan.JSON_LINES, plan.SUBTITLES])

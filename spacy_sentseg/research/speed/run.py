@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.util import find_spec
+from operator import attrgetter
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -126,12 +128,14 @@ def run(
     accurate_model: str = "accurate",
     encoding: str = "utf-8",
     checkout: Path | None = None,
+    n_rounds: int = 1,
     say: Callable[[str], None] = lambda message: None,
 ) -> list[Timing]:
     """The results of the rows' jobs. A peer is listed before the first job compared with it.
 
     With no `rows`, those are timed that the files and the installed modules allow. Each of our
     jobs is timed in `checkout` too, straight after it, if the package there can do the job.
+    A shared machine is slow for minutes at a time, so each job keeps its best of `n_rounds`.
     """
     if checkout and not (checkout / "spacy_sentseg" / "__init__.py").is_file():
         raise ValueError(f"{checkout} is not a checkout: it has no package spacy_sentseg")
@@ -139,29 +143,38 @@ def run(
     for row in rows or ():
         _check_row(row, texts)
 
-    def measure(job: Job) -> Timing:
+    chosen = list(dict.fromkeys(rows or _possible_rows(texts, say)))
+    jobs = dict.fromkeys(job for row in chosen for pair in ROWS[row] for job in reversed(pair))
+    ours: dict[Job, list[Timing]] = defaultdict(list)
+    theirs: dict[Job, list[Timing]] = defaultdict(list)
+    for job in [*jobs] * n_rounds:
         say(f"Timing {job.label} on {job.text}")
         name = accurate_model if job.interface == "accurate" else model
-        ours = _measure(job, texts(job.text), name, size)
-        if checkout is None or job.interface in OUTSIDE_SYSTEMS:
-            return ours
-        try:
-            other = _measure(job, texts(job.text), name, size, checkout)
-        except ChildProcessError as error:
-            say(f"Not compared with {checkout}, where {error}")
-            return ours
-        ratio = ours.characters_per_second / other.characters_per_second
-        return replace(ours, checkout_ratio=ratio, checkout_peak_mb=other.peak_mb)
+        ours[job].append(_measure(job, texts(job.text), name, size))
+        if checkout and job.interface not in OUTSIDE_SYSTEMS:
+            try:
+                theirs[job].append(_measure(job, texts(job.text), name, size, checkout))
+            except ChildProcessError as error:
+                say(f"Not compared with {checkout}, where {error}")
+    return _compared(chosen, {job: _best(ours[job], theirs[job]) for job in jobs})
 
-    measured: dict[Job, Timing] = {}
-    results = []
-    for row in dict.fromkeys(rows or _possible_rows(texts, say)):
+
+def _best(ours: Sequence[Timing], theirs: Sequence[Timing]) -> Timing:
+    speed = attrgetter("characters_per_second")
+    best = max(ours, key=speed)
+    if not theirs:
+        return best
+    other = max(theirs, key=speed)
+    return replace(best, checkout_ratio=speed(best) / speed(other), checkout_peak_mb=other.peak_mb)
+
+
+def _compared(rows: Sequence[str], measured: Mapping[Job, Timing]) -> list[Timing]:
+    results, listed = [], set()
+    for row in rows:
         for job, peer in ROWS[row]:
-            if peer not in measured:
-                measured[peer] = measure(peer)
+            if peer not in listed:
                 results.append(replace(measured[peer], row=row))
-            if job not in measured:
-                measured[job] = measure(job)
+            listed |= {job, peer}
             ratio = measured[job].characters_per_second / measured[peer].characters_per_second
             against = peer.text if peer.label == job.label else peer.label
             results.append(replace(measured[job], row=row, against=against, ratio=ratio))
