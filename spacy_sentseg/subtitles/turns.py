@@ -53,10 +53,8 @@ class Turn:
     def parts_word(self, line: Line) -> bool:
         """Whether a Thai word runs from the end of the turn into this line."""
         before = text_of(self.letters[-_WORD_REACH:])
-        text = before + text_of(line[:_WORD_REACH])
-        return bool(_THAI_PAIR.match(text, len(before) - 1)) and len(before) not in word_starts(
-            text
-        )
+        text, seam = before + text_of(line[:_WORD_REACH]), len(before)
+        return bool(_THAI_PAIR.match(text, seam - 1)) and seam not in word_starts(text)
 
     def pause_before(self, line: Line) -> float:
         """Recognisers may put a silence inside a syllable, and that does not count."""
