@@ -20,7 +20,7 @@ class MaxEnt(SpaceClassifier):
     def __init__(self) -> None:
         self._model = make_pipeline(
             FeatureHasher(input_type="string"),
-            LogisticRegression(solver="liblinear", dual=True, tol=0.1, random_state=0),
+            LogisticRegression(solver="newton-cg"),
         )
 
     def fit(self, passages: Iterable[Passage]) -> Self:
