@@ -49,35 +49,23 @@ class TextScorer(NamedTuple):
     def many(self, texts: Iterable[str], at_least: float) -> Iterator[tuple[str, Scores]]:
         waiting: deque[str] = deque()
 
-        def all_blocks() -> Iterator[Block]:
+        def remembered() -> Iterator[str]:
             for text in texts:
                 waiting.append(text)
-                yield from text_blocks(text, self.newlines)
+                yield text
 
-        parts, base = [], 0
-        for block, _, scores in self._parts(all_blocks(), at_least):
-            if base or not block.is_last:
-                parts.append((scores.offsets + base, scores.probabilities))
-                base += block.end - block.begin
-            if block.is_last:
-                if parts:
-                    scores = Scores(*map(np.concatenate, zip(*parts, strict=True)))
-                    parts, base = [], 0
-                yield waiting.popleft(), scores
+        for scores in map(_joined, self.read_many(remembered(), at_least)):
+            yield waiting.popleft(), scores
 
     def read(self, fragments: Iterable[str], at_least: float) -> Iterator[Part]:
         """One text, part by part, without holding it in memory."""
         return self._parts(blocks(fragments, self.newlines), at_least)
 
-    def read_many(self, texts: Iterable[str], at_least: float) -> Iterator[list[Part]]:
-        """The parts of each text."""
+    def read_many(self, texts: Iterable[str], at_least: float) -> Iterator[Iterator[Part]]:
+        """The parts of each text. Read all of them before asking for the next text's."""
         found = (block for text in texts for block in text_blocks(text, self.newlines))
-        parts = []
-        for part in self._parts(found, at_least):
-            parts.append(part)
-            if part.block.is_last:
-                yield parts
-                parts = []
+        parts = self._parts(found, at_least)
+        return (_to_end_of_text(first, parts) for first in parts)
 
     def _parts(self, found: Iterable[Block], at_least: float) -> Iterator[Part]:
         def score(group: list[Block]) -> list[Part]:
@@ -92,6 +80,21 @@ class TextScorer(NamedTuple):
         layouts = [lay_out(block.text, self.newlines) for block in group]
         scored = self.engine.score_layouts(layouts, at_least, self.abbreviations, self.threads)
         return list(map(Part, group, layouts, map(_own_part, group, scored)))
+
+
+def _to_end_of_text(part: Part, rest: Iterator[Part]) -> Iterator[Part]:
+    yield part
+    while not part.block.is_last:
+        yield (part := next(rest))
+
+
+def _joined(parts: Iterable[Part]) -> Scores:
+    """The scores of one text, by offsets from its start."""
+    found, base = [], 0
+    for block, _, scores in parts:
+        found.append(Scores(scores.offsets + base, scores.probabilities) if base else scores)
+        base += block.end - block.begin
+    return found[0] if len(found) == 1 else Scores(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _own_part(block: Block, scores: Scores) -> Scores:
