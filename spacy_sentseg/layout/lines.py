@@ -22,10 +22,10 @@ _DEPTHS = {
 _MARKED_DEPTHS = 6
 """A heading that is known only by its words lies below all that have marks or tags."""
 DEEPEST = _MARKED_DEPTHS + max(_DEPTHS.values())
-_CHAPTER_NAME = re.compile(r"(?:บทนำ|บทสรุป|บทส่งท้าย|บทเฉพาะกาล)\Z")
+_CHAPTER_NAMES = ("บทนำ", "บทสรุป", "บทส่งท้าย", "บทเฉพาะกาล")
 """These head a chapter alone, or name a numbered one."""
 _NAMED = (
-    "บทนำ|คำนำ|สารบัญ|บทคัดย่อ|บทสรุป|บทส่งท้าย|บรรณานุกรม|เอกสารอ้างอิง|บทเฉพาะกาล"
+    f"{'|'.join(_CHAPTER_NAMES)}|คำนำ|สารบัญ|บทคัดย่อ|บรรณานุกรม|เอกสารอ้างอิง"
     "|ภาคผนวก(?: [ก-ฮ](?: .{0,60})?)?"
 )
 _COUNT = "(?:หนึ่ง|สอง|สาม|สี่|ห้า|หก|เจ็ด|แปด|เก้า|ยี่|สิบ|เอ็ด){1,3}"
@@ -188,7 +188,7 @@ def _chapter_name(below: list[Line]) -> Line | None:
     if len(filled) < 2:
         return None
     name, after = filled[:2]
-    is_plain = name.kind in ("", "bold") or (name is below[0] and _CHAPTER_NAME.match(name.words))
+    is_plain = name.kind in ("", "bold") or (name is below[0] and name.words in _CHAPTER_NAMES)
     if not is_plain or POLITE_END.search(name.words) or name.words[-1] in ".?!:":
         return None
     if after.kind in ("section", "chapter"):

@@ -24,8 +24,8 @@ def read_whisper(path: Path, text: str) -> Track:
     except (ValueError, RecursionError) as error:
         raise InputError.at(path, None, f"not JSON ({error})") from None
     if isinstance(data, dict):
-        # The API lists the words beside the segments, not in them.
         listed = (data[name] for name in _SEGMENT_LISTS if name in data)
+        # The API lists the words beside the segments, not in them.
         data = [data] if data.get("words") and "text" in data else next(listed, None)
     if not isinstance(data, list):
         raise InputError.at(path, None, 'not Whisper\'s JSON, which has a list of "segments"')
